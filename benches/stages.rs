@@ -1,0 +1,66 @@
+//! Times each stage of the main job, in pairs per second.
+//!
+//! The corpus is the bundled sample, or the two files named by `TREELINK_SOURCE` and
+//! `TREELINK_TARGET`.
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use std::hint::black_box;
+use std::io::sink;
+use treelink::corpus::Bitext;
+use treelink::extract::RuleKind;
+use treelink::format::{Input, Output, jsonl, links, rule_text};
+use treelink::nodes::{Greedy, Overlap, Published, PublishedScore, Scorer};
+use treelink::pipeline::{self, AlignOptions, StepCheck};
+use treelink::words::{count_lexicon, joint};
+
+fn stages(criterion: &mut Criterion) {
+    let paths = ["source", "target"].map(|side| {
+        let given = std::env::var(format!("TREELINK_{}", side.to_uppercase()));
+        given.unwrap_or(format!("treebanks/sample-en-fr/{side}.penn"))
+    });
+    let read = || {
+        let inputs = paths.each_ref().map(|path| Input::open(path).unwrap());
+        pipeline::read_sides(inputs, StepCheck::On, &()).unwrap()
+    };
+    let mut corpus = read();
+    let (pairs, bitext) = (corpus.len(), Bitext::from_treebank(&corpus));
+    let model = joint::train(&bitext, &());
+
+    let mut group = criterion.benchmark_group("stage");
+    group.throughput(Throughput::Elements(pairs as u64)).sample_size(10);
+    group.bench_function("read", |b| b.iter(|| assert_eq!(read().len(), pairs)));
+    group.bench_function("intern", |b| b.iter(|| Bitext::from_treebank(&corpus)));
+    group.bench_function("word model", |b| b.iter(|| joint::train(&bitext, &())));
+    group.bench_function("lexicon", |b| b.iter(|| count_lexicon(&model, &bitext)));
+    let published = |score| Published { score, lexicon: count_lexicon(&model, &bitext) };
+    let scorers: [&dyn Scorer; 3] = [
+        &Overlap { floor: 0.2 },
+        &published(PublishedScore::Score1),
+        &published(PublishedScore::Score2),
+    ];
+    for scorer in scorers {
+        group.bench_function(format!("score and search, {}", scorer.name()), |b| {
+            b.iter(|| {
+                pipeline::link_nodes(&mut corpus, &bitext, &model, scorer, &Greedy::default(), &())
+            });
+        });
+    }
+
+    let mut align =
+        || assert!(pipeline::align(&mut corpus, &AlignOptions::default(), &()).links > 0);
+    align();
+    group.bench_function("align", |b| b.iter(&mut align));
+    let extract = || pipeline::extract_rules(&corpus, RuleKind::Synchronous, &()).rules;
+    group.bench_function("count rules", |b| b.iter(extract));
+    let rules = extract();
+    let mut write = |name: &str, count: usize, render: &(dyn Fn(usize, &mut String) + Sync)| {
+        let run = || Output::new("sink", sink()).write_items(black_box(count), render).unwrap();
+        group.bench_function(format!("write {name}"), |b| b.iter(run));
+    };
+    write("links", pairs, &|n, out| links::write(corpus.trees(n), &corpus.links()[n].nodes, out));
+    write("jsonl", pairs, &|n, out| jsonl::write(corpus.trees(n), &corpus.links()[n], out));
+    write("rules", rules.len(), &|n, out| rule_text::write(&rules[n], out));
+}
+
+criterion_group!(benches, stages);
+criterion_main!(benches);

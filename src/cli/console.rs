@@ -1,0 +1,74 @@
+//! Standard error: progress bars, warnings, the log and the summary.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Instant;
+use tracing::Level;
+use treelink::Progress;
+
+pub struct Console {
+    /// Draws nothing unless standard error is a terminal.
+    bar: ProgressBar,
+    quiet: bool,
+    started: Instant,
+}
+
+impl Console {
+    pub fn new(verbose: u8, quiet: bool) -> Self {
+        if verbose > 0 {
+            tracing_subscriber::fmt()
+                .with_max_level(if verbose > 1 { Level::DEBUG } else { Level::INFO })
+                .with_timer(tracing_subscriber::fmt::time::uptime())
+                .with_target(false)
+                .with_writer(io::stderr)
+                .log_internal_errors(false)
+                .init();
+        }
+        let bar =
+            if quiet || verbose > 0 { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        Self { bar, quiet, started: Instant::now() }
+    }
+
+    /// Takes the bar off the screen, before results or messages are written.
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    /// A warning or an error, shown even with `--quiet`.
+    pub fn report(&self, message: impl Display) {
+        self.clear();
+        // With standard error gone there is nowhere to complain.
+        let _ = writeln!(io::stderr(), "{message}");
+    }
+
+    /// The last line of a job, with the time that it took.
+    pub fn summary(&self, message: impl Display) {
+        if !self.quiet {
+            self.report(format_args!("{message}, {:.2} s", self.started.elapsed().as_secs_f64()));
+        }
+    }
+}
+
+impl Progress for Console {
+    fn begin(&self, stage: &'static str, steps: Option<usize>) {
+        let template = match steps {
+            Some(_) => "{msg:15} {wide_bar} {percent:>3}%  {eta} left",
+            None => "{msg:15} {human_pos}",
+        };
+        self.bar
+            .set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        self.bar.set_message(stage);
+        self.bar.set_length(steps.unwrap_or(0) as u64);
+        self.bar.reset();
+    }
+
+    fn advance(&self, steps: usize) {
+        self.bar.inc(steps as u64);
+    }
+}
+
+/// "1 pair", "1,200 pairs".
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(n as u64), if n == 1 { "" } else { "s" })
+}

@@ -1,0 +1,112 @@
+//! `treelink eval`
+
+use crate::Failure;
+use crate::console::Console;
+use crate::files::{self, Corpus};
+use std::path::PathBuf;
+use treelink::eval::{self, Punctuation, Tally};
+use treelink::format::Output;
+
+#[derive(clap::Subcommand)]
+pub enum Arguments {
+    Links(Links),
+}
+
+/// Precision, recall and F of node links: all, lexical (one side is one word) and non-lexical
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Links {
+    #[command(flatten)]
+    corpus: Corpus,
+
+    /// The right links, one line for each pair
+    #[arg(long, value_name = "FILE")]
+    gold: PathBuf,
+
+    /// The links to measure [default: those in a jsonl file]
+    #[arg(long, value_name = "FILE")]
+    links: Option<PathBuf>,
+
+    /// Count punctuation like any word, and do not trim it from the edges of spans
+    #[arg(long)]
+    keep_punctuation: bool,
+
+    /// Print one JSON object, with shares between 0 and 1
+    #[arg(long)]
+    json: bool,
+
+    /// Where the figures go
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  treelink eval links source.penn target.penn --gold gold.links --links links.txt
+  treelink eval links aligned.jsonl --gold gold.links --json";
+
+impl Arguments {
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        match self {
+            Self::Links(arguments) => arguments.run(console),
+        }
+    }
+}
+
+impl Links {
+    fn run(&self, console: &Console) -> Result<(), Failure> {
+        if self.links.is_none() && !self.corpus.has_links() {
+            return Err(Failure::Usage("name the links to measure with --links FILE".into()));
+        }
+        files::check_distinct(
+            self.corpus.paths().chain(&self.links).chain([&self.gold]),
+            [&self.output],
+        )?;
+        let mut output = Output::create(&self.output)?;
+        let mut corpus = self.corpus.read(console)?;
+        let gold = files::read_links(&self.gold, &corpus)?;
+        let predicted = match &self.links {
+            Some(path) => files::read_links(path, &corpus)?,
+            None => corpus
+                .links_mut()
+                .iter_mut()
+                .map(|links| std::mem::take(&mut links.nodes))
+                .collect(),
+        };
+        let punctuation = if self.keep_punctuation { Punctuation::Keep } else { Punctuation::Trim };
+        let scores = eval::score_links(&corpus, &gold, &predicted, punctuation);
+        let rows = [
+            ("all", scores.all()),
+            ("lexical", scores.lexical),
+            ("non-lexical", scores.non_lexical),
+        ];
+        console.clear();
+        output
+            .write_items(1, |_, out| *out += &if self.json { json(rows) } else { table(rows) })?;
+        Ok(output.commit()?)
+    }
+}
+
+fn table(rows: [(&str, Tally); 3]) -> String {
+    let lines = rows.map(|(name, tally)| {
+        let Tally { gold, predicted, correct } = tally;
+        let [p, r, f] =
+            [tally.precision(), tally.recall(), tally.f_score()].map(|share| 100.0 * share);
+        format!("{name:11} {p:9.1} {r:7.1} {f:6.1} {gold:9} {predicted:9} {correct:9}\n")
+    });
+    format!(
+        "links       precision  recall      F      gold predicted   correct\n{}",
+        lines.concat()
+    )
+}
+
+fn json(rows: [(&str, Tally); 3]) -> String {
+    let classes = rows.map(|(name, tally)| {
+        let figures = serde_json::json!({
+            "precision": tally.precision(), "recall": tally.recall(), "f": tally.f_score(),
+            "gold": tally.gold, "predicted": tally.predicted, "correct": tally.correct,
+        });
+        (name, figures)
+    });
+    format!("{}\n", serde_json::Value::from_iter(classes))
+}

@@ -1,0 +1,91 @@
+//! The `treelink` command: arguments, messages and exit codes.
+
+mod align;
+mod console;
+mod eval;
+mod files;
+mod rules;
+
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use console::Console;
+use std::{io, num::NonZeroUsize, process::ExitCode};
+use treelink::{Error, pipeline};
+
+/// Align parallel treebanks, and extract the translation rules that the links license.
+#[derive(Parser)]
+#[command(name = "treelink", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to use [default: one for each core]; results do not depend on it
+    #[arg(long, global = true, value_name = "N", help_heading = "General", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Log each stage with its time; twice for more detail
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "General")]
+    verbose: u8,
+
+    /// Show no progress and no summary, only warnings and errors
+    #[arg(short, long, global = true, help_heading = "General")]
+    quiet: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  treelink align source.penn target.penn -o links.txt --rules rules.txt
+  treelink rules source.penn target.penn --links links.txt --kind gapped
+  treelink eval links source.penn target.penn --gold gold.links --links links.txt
+
+Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Align(align::Arguments),
+    Rules(rules::Arguments),
+    /// Measure results against gold data
+    #[command(subcommand)]
+    Eval(eval::Arguments),
+}
+
+/// Why a command stopped.
+enum Failure {
+    /// The arguments make no sense together.
+    Usage(String),
+    Job(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Job(error)
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.verbose, cli.quiet);
+    let threads = cli.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+    let outcome = pipeline::with_threads(threads, || match &cli.command {
+        Command::Align(arguments) => arguments.run(&console),
+        Command::Rules(arguments) => arguments.run(&console),
+        Command::Eval(arguments) => arguments.run(&console),
+    });
+    match outcome.unwrap_or_else(|error| Err(error.into())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Job(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(Failure::Usage(message)) => {
+            Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+        }
+        Err(Failure::Job(error)) => {
+            console.report(format_args!("error: {error}"));
+            if matches!(&error, Error::OutOfStep(slip) if slip.counts[0] == slip.counts[1]) {
+                console.report("If the pairs are right as they stand, pass --no-step-check.");
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Io { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,86 @@
+//! `treelink rules`
+
+use crate::Failure;
+use crate::align::{Method, warn_of_oversize};
+use crate::console::{Console, count};
+use crate::files::{self, Corpus};
+use std::path::PathBuf;
+use treelink::corpus::ParallelTreebank;
+use treelink::extract::RuleKind;
+use treelink::format::{Output, rule_text};
+use treelink::{Result, pipeline};
+
+/// Extract weighted translation rules from linked nodes
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    corpus: Corpus,
+
+    /// How much of the trees a rule shows
+    #[arg(long, default_value = "synchronous", ignore_case = true)]
+    kind: RuleKind,
+
+    /// Node links to use [default: those in a jsonl file, or else align first]
+    #[arg(long, value_name = "FILE", conflicts_with = "method")]
+    links: Option<PathBuf>,
+
+    /// Where the rules go; a name in .gz is compressed
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    method: Method,
+}
+
+const EXAMPLES: &str = "\
+Each line is a rule, its relative frequency given its source side, and its count, with tabs between.
+
+Examples:
+  treelink rules source.penn target.penn --kind lexical -o phrases.txt
+  treelink rules source.penn target.penn --links gold.links --kind labelled
+  treelink rules aligned.jsonl --kind gapped";
+
+impl Arguments {
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        files::check_distinct(self.corpus.paths().chain(&self.links), [&self.output])?;
+        let mut output = Output::create(&self.output)?;
+        let mut corpus = self.corpus.read(console)?;
+        warn_of_oversize(&corpus, console);
+        let mut summary = count(corpus.len(), "pair");
+        if let Some(path) = &self.links {
+            let given = files::read_links(path, &corpus)?;
+            corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
+        } else if !self.corpus.has_links() || self.method.is_chosen() {
+            summary = self.method.align(&mut corpus, console);
+        }
+        let rules = write(&corpus, self.kind, &mut output, console)?;
+        output.commit()?;
+        console.summary(format_args!("{summary}, {rules}"));
+        files::abandon(corpus);
+        Ok(())
+    }
+}
+
+/// Writes the rules of `corpus`, and returns their part of the summary.
+pub fn write(
+    corpus: &ParallelTreebank,
+    kind: RuleKind,
+    output: &mut Output,
+    console: &Console,
+) -> Result<String> {
+    let table = pipeline::extract_rules(corpus, kind, console);
+    console.clear();
+    for (links, reason) in [
+        (table.skipped.ill_formed, "in conflict with a better link"),
+        (table.skipped.discontinuous, "on a discontinuous node"),
+    ] {
+        if links > 0 {
+            console.report(format_args!("warning: no rule from {} {reason}", count(links, "link")));
+        }
+    }
+    output.write_items(table.rules.len(), |n, out| rule_text::write(&table.rules[n], out))?;
+    let rules = count(table.rules.len(), "rule");
+    files::abandon(table);
+    Ok(rules)
+}

@@ -1,0 +1,53 @@
+//! Sparse word-translation tables in both directions.
+
+use super::{Key, WordLink};
+use foldhash::HashMap;
+
+/// Relative frequencies of word links, with unlinked words counted against NULL.
+///
+/// `None` stands for NULL. Words that were never linked to each other have probability 0.
+#[derive(Debug, Clone, Default)]
+pub struct Lexicon {
+    counts: HashMap<[Option<Key>; 2], u64>,
+    totals: [HashMap<Option<Key>, u64>; 2],
+}
+
+impl Lexicon {
+    /// Counts the links of one sentence pair.
+    pub fn count(&mut self, words: [&[Key]; 2], links: &[WordLink]) {
+        let mut unlinked = words.map(|words| words.iter().copied().map(Some).collect::<Vec<_>>());
+        for link in links {
+            let (i, j) = (usize::from(link.source), usize::from(link.target));
+            self.add([Some(words[0][i]), Some(words[1][j])], 1);
+            (unlinked[0][i], unlinked[1][j]) = (None, None);
+        }
+        unlinked[0].iter().flatten().for_each(|&word| self.add([Some(word), None], 1));
+        unlinked[1].iter().flatten().for_each(|&word| self.add([None, Some(word)], 1));
+    }
+
+    /// The counts of both.
+    #[must_use]
+    pub fn merge(mut self, other: Self) -> Self {
+        if self.counts.len() < other.counts.len() {
+            return other.merge(self);
+        }
+        for (words, count) in other.counts {
+            self.add(words, count);
+        }
+        self
+    }
+
+    fn add(&mut self, words: [Option<Key>; 2], count: u64) {
+        *self.counts.entry(words).or_default() += count;
+        for (totals, word) in self.totals.iter_mut().zip(words) {
+            *totals.entry(word).or_default() += count;
+        }
+    }
+
+    /// P(target | source) and P(source | target), for a source word and a target word.
+    pub fn probabilities(&self, words: [Option<Key>; 2]) -> [f64; 2] {
+        self.counts.get(&words).map_or([0.0; 2], |&count| {
+            [0, 1].map(|given| count as f64 / self.totals[given][&words[given]] as f64)
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Trees in corpus order, alone and in pairs.
+
+use super::PairLinks;
+use crate::tree::Tree;
+
+/// The longest sentence that is aligned, in overt words.
+pub const MAX_WORDS: usize = 1024;
+/// The deepest tree that is aligned, in nodes from the root to a leaf.
+pub const MAX_DEPTH: usize = 2048;
+
+/// The trees of one file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Treebank {
+    /// The file's name, for messages.
+    pub name: String,
+    /// The trees; a failed parse keeps its place.
+    pub trees: Vec<Tree>,
+    /// The line on which each tree starts. May be empty for trees that come from no file.
+    pub lines: Vec<usize>,
+}
+
+impl Treebank {
+    /// The line on which tree `index` starts, or its number if it comes from no file.
+    pub fn line(&self, index: usize) -> usize {
+        self.lines.get(index).copied().unwrap_or(index + 1)
+    }
+}
+
+/// Two treebanks of equal length, where tree n of one translates tree n of the other.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ParallelTreebank {
+    sides: [Treebank; 2],
+    links: Vec<PairLinks>,
+}
+
+impl ParallelTreebank {
+    /// Pairs the trees by position, with no links yet.
+    ///
+    /// # Panics
+    /// If the sides differ in length. [`crate::pipeline::pair`] gives an error instead.
+    pub fn new(sides: [Treebank; 2]) -> Self {
+        assert_eq!(sides[0].trees.len(), sides[1].trees.len(), "sides of different lengths");
+        Self { links: vec![PairLinks::default(); sides[0].trees.len()], sides }
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Whether there is no pair.
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+
+    /// The source and the target treebank.
+    pub fn sides(&self) -> &[Treebank; 2] {
+        &self.sides
+    }
+
+    /// The source and the target tree of one pair.
+    pub fn trees(&self, pair: usize) -> [&Tree; 2] {
+        self.sides.each_ref().map(|side| &side.trees[pair])
+    }
+
+    /// The links of each pair.
+    pub fn links(&self) -> &[PairLinks] {
+        &self.links
+    }
+
+    /// The links of each pair, to change. Node links must name nodes of their pair.
+    pub fn links_mut(&mut self) -> &mut [PairLinks] {
+        &mut self.links
+    }
+
+    /// Why a pair is too large to align, if it is.
+    pub fn oversize(&self, pair: usize) -> Option<Oversize> {
+        self.trees(pair).into_iter().enumerate().find_map(|(side, tree)| {
+            // A tree has at least as many nodes as words or levels.
+            if tree.len() <= MAX_WORDS {
+                return None;
+            }
+            let (words, depth) = (tree.word_count(), tree.depth());
+            (words > MAX_WORDS || depth > MAX_DEPTH).then_some(Oversize {
+                pair,
+                side,
+                words,
+                depth,
+            })
+        })
+    }
+}
+
+/// A tree over [`MAX_WORDS`] or [`MAX_DEPTH`]. Its pair keeps its place and gets no links.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Oversize {
+    /// From 0.
+    pub pair: usize,
+    /// [`super::SOURCE`] or [`super::TARGET`].
+    pub side: usize,
+    /// Its overt words.
+    pub words: usize,
+    /// Its depth.
+    pub depth: usize,
+}

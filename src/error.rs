@@ -1,0 +1,133 @@
+//! What can go wrong, with enough data for a caller to point at the place.
+
+use std::{fmt, io};
+
+/// The result of any fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a job stopped.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be opened, read or written.
+    #[error("{file}: {cause}")]
+    Io {
+        /// The file's name as it was given.
+        file: String,
+        /// The operating system's reason.
+        cause: io::Error,
+    },
+    /// A file holds something that its format does not allow.
+    #[error(transparent)]
+    Fault(#[from] Box<Fault>),
+    /// The two sides of a corpus do not pair up.
+    #[error(transparent)]
+    OutOfStep(#[from] Box<OutOfStep>),
+    /// The job cannot be done with these files or settings.
+    #[error("{0}")]
+    Job(String),
+}
+
+impl Error {
+    pub(crate) fn io(file: impl fmt::Display) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { file: file.to_string(), cause }
+    }
+}
+
+/// A fault at one place in a file.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{file}:{line}:{column}: {message}\n    {excerpt}\n    {caret:>0$}", .excerpt_column, caret = '^')]
+pub struct Fault {
+    /// The file's name as it was given.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// What is wrong.
+    pub message: String,
+    /// The text around the place, safe to show on a terminal.
+    pub excerpt: String,
+    excerpt_column: usize,
+}
+
+impl Fault {
+    /// A fault at byte `offset` of `text`, whose first line is line `first_line` of `file`.
+    pub(crate) fn at(
+        file: &str,
+        first_line: usize,
+        text: &str,
+        offset: usize,
+        message: impl Into<String>,
+    ) -> Box<Self> {
+        const CONTEXT: usize = 40;
+        let (before, after) = text.split_at(offset);
+        let line = first_line + line_breaks(before.as_bytes());
+        let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let after = after.split(['\n', '\r']).next().unwrap_or_default();
+        let column = before.chars().count() + 1;
+        let hidden = (column - 1).saturating_sub(CONTEXT);
+        let mut excerpt = String::from(if hidden > 0 { "…" } else { "" });
+        excerpt.extend(before.chars().skip(hidden));
+        let excerpt_column = excerpt.chars().count() + 1;
+        excerpt.push_str(&shorten(after.chars(), CONTEXT));
+        Box::new(Self {
+            file: file.into(),
+            line,
+            column,
+            message: message.into(),
+            excerpt: shorten(excerpt.chars(), usize::MAX),
+            excerpt_column,
+        })
+    }
+}
+
+/// Counts LF, CRLF and lone CR line ends.
+pub(crate) fn line_breaks(bytes: &[u8]) -> usize {
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
+        .count()
+}
+
+/// At most `limit` characters of a user's text, with none that would drive a terminal.
+pub(crate) fn shorten(mut text: impl Iterator<Item = char>, limit: usize) -> String {
+    let visible = |c: char| match c {
+        '\t' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    let mut short: String = text.by_ref().take(limit).map(visible).collect();
+    short.extend(text.next().map(|_| '…'));
+    short
+}
+
+/// Where, and how, the two sides of a corpus stop translating each other.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{reason}{}{}", .trees[0], .trees[1])]
+pub struct OutOfStep {
+    /// The number of trees in the source and in the target.
+    pub counts: [usize; 2],
+    /// The first pair that is likely to be wrong, from 0.
+    pub pair: usize,
+    /// What was found.
+    pub reason: String,
+    /// The source and target tree of that pair.
+    pub trees: [Quote; 2],
+}
+
+/// The opening words of a tree, and where it stands.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quote {
+    /// The file's name as it was given.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// The words, safe to show on a terminal.
+    pub text: String,
+}
+
+impl fmt::Display for Quote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n    {}:{}:1: {}", self.file, self.line, self.text)
+    }
+}

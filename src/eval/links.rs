@@ -1,0 +1,137 @@
+//! Precision, recall and F of node links, pooled over the corpus.
+
+use crate::corpus::{NodeLink, ParallelTreebank};
+use crate::tree::{Span, Tree, Yields};
+use foldhash::HashSet;
+use rayon::prelude::*;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+
+/// How many links of one class there are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// In the gold data.
+    pub gold: usize,
+    /// In the prediction.
+    pub predicted: usize,
+    /// In both.
+    pub correct: usize,
+}
+
+impl Tally {
+    /// correct / predicted, or 0 if nothing was predicted.
+    pub fn precision(self) -> f64 {
+        self.correct as f64 / self.predicted.max(1) as f64
+    }
+
+    /// correct / gold, or 0 if there is no gold.
+    pub fn recall(self) -> f64 {
+        self.correct as f64 / self.gold.max(1) as f64
+    }
+
+    /// The harmonic mean of precision and recall.
+    pub fn f_score(self) -> f64 {
+        2.0 * self.correct as f64 / (self.gold + self.predicted).max(1) as f64
+    }
+}
+
+impl std::ops::Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            gold: self.gold + other.gold,
+            predicted: self.predicted + other.predicted,
+            correct: self.correct + other.correct,
+        }
+    }
+}
+
+/// The tallies of a whole corpus.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct LinkScores {
+    /// Links in which either side is one word.
+    pub lexical: Tally,
+    /// Links between two phrases of several words.
+    pub non_lexical: Tally,
+}
+
+impl LinkScores {
+    /// Both classes together.
+    pub fn all(self) -> Tally {
+        self.lexical + self.non_lexical
+    }
+}
+
+/// Treebanks attach punctuation in different ways, and seldom link it with care.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Punctuation {
+    /// Trim it from the edges of each yield, and ignore links to nothing else.
+    #[default]
+    Trim,
+    /// Compare yields as they are.
+    Keep,
+}
+
+/// Compares links by their yields. Good and fuzzy links count alike, and duplicates count once.
+///
+/// `gold` and `predicted` hold the links of each pair of `corpus`.
+pub fn score_links(
+    corpus: &ParallelTreebank,
+    gold: &[Vec<NodeLink>],
+    predicted: &[Vec<NodeLink>],
+    punctuation: Punctuation,
+) -> LinkScores {
+    let pair = |(pair, (gold, predicted)): (usize, (&Vec<NodeLink>, &Vec<NodeLink>))| {
+        let trees = corpus.trees(pair);
+        let [gold, predicted] = [gold, predicted].map(|links| distinct(trees, links, punctuation));
+        let [lexical, non_lexical] = [true, false].map(|lexical| {
+            let one_word = |blocks: &Vec<Span>| matches!(blocks[..], [block] if block.len() == 1);
+            let in_class = |link: &&[Vec<Span>; 2]| link.iter().any(one_word) == lexical;
+            Tally {
+                gold: gold.iter().filter(in_class).count(),
+                predicted: predicted.iter().filter(in_class).count(),
+                correct: gold.intersection(&predicted).filter(in_class).count(),
+            }
+        });
+        LinkScores { lexical, non_lexical }
+    };
+    gold.par_iter().zip(predicted).enumerate().map(pair).reduce(LinkScores::default, |a, b| {
+        LinkScores { lexical: a.lexical + b.lexical, non_lexical: a.non_lexical + b.non_lexical }
+    })
+}
+
+fn distinct(
+    trees: [&Tree; 2],
+    links: &[NodeLink],
+    punctuation: Punctuation,
+) -> HashSet<[Vec<Span>; 2]> {
+    let yields = trees.map(Yields::new);
+    let ignored = trees.map(|tree| {
+        let ignore = |word| punctuation == Punctuation::Trim && is_punctuation(tree.word(word));
+        tree.words().map(ignore).collect::<Vec<_>>()
+    });
+    let trimmed = |link: &NodeLink| {
+        let sides =
+            [0, 1].map(|side| trim(yields[side].blocks(link.nodes()[side]), &ignored[side]));
+        sides.iter().all(|blocks| !blocks.is_empty()).then_some(sides)
+    };
+    links.iter().filter_map(trimmed).collect()
+}
+
+fn trim(blocks: impl Iterator<Item = Span>, ignored: &[bool]) -> Vec<Span> {
+    let trimmed = blocks.filter_map(|block| {
+        let mut kept = (block.start..block.end).filter(|&word| !ignored[word as usize]);
+        let start = kept.next()?;
+        Some(Span { start, end: kept.next_back().unwrap_or(start) + 1 })
+    });
+    trimmed.collect()
+}
+
+/// Signs that are read aloud, such as % and &, are words.
+fn is_punctuation(word: &str) -> bool {
+    word.chars().all(|c| {
+        "`´|".contains(c)
+            || (c.general_category_group() == GeneralCategoryGroup::Punctuation
+                && !"%‰&§#@".contains(c))
+    })
+}

@@ -1,0 +1,7 @@
+//! Translation rules from linked trees, counted and weighted.
+
+mod count;
+mod linked;
+
+pub use count::RuleCounter;
+pub use linked::{RuleKind, Skipped, rules_of_pair};

@@ -1,0 +1,106 @@
+//! Writing a file so that it appears whole or not at all.
+
+use crate::{Error, Result};
+use atomic_write_file::AtomicWriteFile;
+use flate2::{Compression, write::GzEncoder};
+use rayon::prelude::*;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Where results go. A file is replaced only by [`Output::commit`].
+pub struct Output {
+    name: String,
+    sink: Sink,
+    gzip: bool,
+    written: bool,
+}
+
+enum Sink {
+    File(AtomicWriteFile),
+    Stream(Box<dyn Write + Send>),
+}
+
+impl Output {
+    /// Prepares to write `path`; `-` is standard output, and a name in `.gz` is compressed.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Ok(Self::new("<stdout>", io::stdout()));
+        }
+        let name = path.display().to_string();
+        let sink = match fs::metadata(path) {
+            // Pipes and devices cannot be replaced, and a folder gives its error here.
+            Ok(found) if !found.is_file() => File::create(path).map(|f| Sink::Stream(Box::new(f))),
+            // Write through a symbolic link, and not over it.
+            Ok(_) => fs::canonicalize(path).and_then(AtomicWriteFile::open).map(Sink::File),
+            Err(_) => AtomicWriteFile::open(path).map(Sink::File),
+        };
+        let gzip = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+        Ok(Self { sink: sink.map_err(Error::io(&name))?, name, gzip, written: false })
+    }
+
+    /// Writes to any stream; `name` appears in errors.
+    pub fn new(name: &str, stream: impl Write + Send + 'static) -> Self {
+        let sink = Sink::Stream(Box::new(stream));
+        Self { name: name.into(), sink, gzip: false, written: false }
+    }
+
+    /// Writes items `0..count` in order, while all threads render and compress them.
+    pub fn write_items(
+        &mut self,
+        count: usize,
+        render: impl Fn(usize, &mut String) + Sync,
+    ) -> Result<()> {
+        const BLOCK: usize = 512;
+        let gzip = self.gzip;
+        let block = |first: usize| {
+            let mut text = String::new();
+            (first..count.min(first + BLOCK)).for_each(|item| render(item, &mut text));
+            pack(text, gzip)
+        };
+        let firsts: Vec<usize> = (0..count).step_by(BLOCK).collect();
+        let mut ready = Vec::new();
+        for wave in firsts.chunks(4 * rayon::current_num_threads()) {
+            let (written, next) = rayon::join(
+                || self.write_blocks(ready),
+                || wave.par_iter().map(|&first| block(first)).collect(),
+            );
+            written?;
+            ready = next;
+        }
+        self.write_blocks(ready)
+    }
+
+    fn write_blocks(&mut self, blocks: Vec<io::Result<Vec<u8>>>) -> Result<()> {
+        self.written |= !blocks.is_empty();
+        let sink: &mut dyn Write = match &mut self.sink {
+            Sink::File(file) => file,
+            Sink::Stream(stream) => stream,
+        };
+        let written = blocks.into_iter().try_for_each(|block| sink.write_all(&block?));
+        written.and_then(|()| sink.flush()).map_err(Error::io(&self.name))
+    }
+
+    /// Puts the finished file in place. An `Output` that is dropped leaves the old file as it was.
+    pub fn commit(mut self) -> Result<()> {
+        if !self.written {
+            // An empty gzip file still needs its header.
+            self.write_blocks(vec![pack(String::new(), self.gzip)])?;
+        }
+        match self.sink {
+            Sink::File(file) => file.commit().map_err(Error::io(&self.name)),
+            Sink::Stream(_) => Ok(()),
+        }
+    }
+}
+
+/// A gzip file may be a series of members (RFC 1952, 2.2), so blocks are compressed apart.
+fn pack(text: String, gzip: bool) -> io::Result<Vec<u8>> {
+    if !gzip {
+        return Ok(text.into_bytes());
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(text.as_bytes())?;
+    encoder.finish()
+}

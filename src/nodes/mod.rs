@@ -1,0 +1,75 @@
+//! From word evidence to node links: a [`Scorer`] proposes, and a [`Search`] picks.
+
+mod candidates;
+mod conflict;
+mod greedy;
+mod label_prior;
+mod overlap;
+mod published;
+
+pub use candidates::{Candidate, Candidates};
+pub use conflict::{conflict, well_formed_subset};
+pub use greedy::{Greedy, Skip};
+pub use label_prior::{LabelCounts, LabelPrior};
+pub use overlap::Overlap;
+pub use published::{Published, PublishedScore};
+
+use crate::corpus::Key;
+use crate::tree::Span;
+use crate::words::Posteriors;
+
+/// A possible link between two candidates.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hypothesis {
+    /// An index into the source [`Candidates`].
+    pub source: u32,
+    /// An index into the target [`Candidates`].
+    pub target: u32,
+    /// Above 0 and at most 1; higher is better.
+    pub score: f64,
+}
+
+/// What the word model knows about one pair. Words are in sentence order.
+#[derive(Debug, Clone, Copy)]
+pub struct Evidence<'a> {
+    /// The source and the target words.
+    pub words: [&'a [Key]; 2],
+    /// Their link posteriors.
+    pub posteriors: &'a Posteriors,
+}
+
+/// Scores the links that could be made in one pair.
+pub trait Scorer: Sync {
+    /// The name that is stored beside the scores.
+    fn name(&self) -> &'static str;
+
+    /// The hypotheses that are worth linking, in any order.
+    fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis>;
+}
+
+/// Links that have been settled already, each as a source and a target yield in tree order.
+#[derive(Debug, Clone, Default)]
+pub struct Decided {
+    /// No new link may conflict with these.
+    pub accepted: Vec<[Span; 2]>,
+    /// These are never made.
+    pub rejected: Vec<[Span; 2]>,
+}
+
+/// Picks a well-formed set of links.
+pub trait Search: Sync {
+    /// The new links. None is in [`conflict`] with another, or with an accepted link.
+    fn search(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        hypotheses: Vec<Hypothesis>,
+        decided: &Decided,
+    ) -> Vec<Hypothesis>;
+}
+
+impl Hypothesis {
+    /// The source and the target yield.
+    pub fn spans(self, candidates: &[Candidates<'_>; 2]) -> [Span; 2] {
+        [candidates[0][self.source as usize].span, candidates[1][self.target as usize].span]
+    }
+}

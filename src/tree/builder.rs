@@ -1,0 +1,125 @@
+//! Building a tree from top to bottom and left to right.
+
+use super::{Attribute, EMPTY_ELEMENT, Extras, Node, NodeId, Tree};
+
+/// Whether a leaf counts as a word of the sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Leaf {
+    /// An overt word.
+    Word,
+    /// A trace or other silent element: kept in the tree, but given no offset.
+    Empty,
+}
+
+/// Collects nodes in preorder. It keeps its buffers from one tree to the next.
+///
+/// ```
+/// use treelink::tree::{Leaf, TreeBuilder};
+///
+/// let mut builder = TreeBuilder::default();
+/// builder.open("NP");
+/// builder.leaf("JJ", "red", Leaf::Word);
+/// builder.leaf("NN", "house", Leaf::Word);
+/// builder.close();
+/// assert_eq!(builder.finish().word_count(), 2);
+/// ```
+#[derive(Debug, Default)]
+pub struct TreeBuilder {
+    text: String,
+    nodes: Vec<Node>,
+    open: Vec<NodeId>,
+    extras: Extras,
+}
+
+impl TreeBuilder {
+    /// Starts a phrase below the innermost open one.
+    pub fn open(&mut self, label: &str) -> NodeId {
+        let node = self.leaf(label, "", Leaf::Word);
+        self.open.push(node);
+        node
+    }
+
+    /// Adds a leaf below the innermost open phrase.
+    #[inline]
+    pub fn leaf(&mut self, tag: &str, word: &str, kind: Leaf) -> NodeId {
+        let node = self.nodes.len() as NodeId;
+        let label_start = self.text.len() as u32;
+        self.text.push_str(tag);
+        let word_start = self.text.len() as u32;
+        self.text.push_str(word);
+        let end = if kind == Leaf::Word { node + 1 } else { EMPTY_ELEMENT };
+        self.nodes.push(Node { label_start, word_start, end });
+        node
+    }
+
+    /// Ends the innermost open phrase. A phrase without children is taken out again, and gives
+    /// `false`.
+    pub fn close(&mut self) -> bool {
+        let Some(node) = self.open.pop() else { return false };
+        let end = self.nodes.len() as NodeId;
+        self.nodes[node as usize].end = end;
+        if end == node + 1 {
+            self.text.truncate(self.nodes[node as usize].label_start as usize);
+            self.nodes.pop();
+            while self.extras.attributes.pop_if(|last| last.owner == Some(node)).is_some() {}
+        }
+        end > node + 1
+    }
+
+    /// The number of open phrases.
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Gives a node, or with `None` the sentence, an attribute.
+    pub fn attribute(&mut self, owner: Option<NodeId>, name: &str, value: &str) {
+        let text = &mut self.extras.text;
+        let name_start = text.len() as u32;
+        text.push_str(name);
+        let value_start = text.len() as u32;
+        text.push_str(value);
+        let end = text.len() as u32;
+        self.extras.attributes.push(Attribute { owner, name_start, value_start, end });
+    }
+
+    /// Sets the sentence order, where it is not the order in which the leaves were added.
+    /// `leaves` must name each leaf once.
+    pub fn order(&mut self, leaves: Vec<NodeId>) {
+        self.extras.order = if leaves.is_sorted() { Vec::new() } else { leaves };
+    }
+
+    /// Closes what is still open, and hands over the tree.
+    pub fn finish(&mut self) -> Tree {
+        while self.depth() > 0 {
+            self.close();
+        }
+        let tree = Tree {
+            text: self.text.as_str().into(),
+            nodes: self.nodes.as_slice().into(),
+            extras: self.take_extras(),
+        };
+        self.text.clear();
+        self.nodes.clear();
+        tree
+    }
+
+    /// Lays the attributes out by owner, so that equal trees compare equal.
+    fn take_extras(&mut self) -> Option<Box<Extras>> {
+        let Extras { order, text, attributes } = &mut self.extras;
+        if order.is_empty() && attributes.is_empty() {
+            text.clear();
+            return None;
+        }
+        attributes.sort_by_key(|attribute| attribute.owner);
+        let mut packed = String::with_capacity(text.len());
+        let moved = attributes.drain(..).map(|old| {
+            let name_start = packed.len() as u32;
+            packed.push_str(&text[old.name_start as usize..old.end as usize]);
+            let value_start = name_start + (old.value_start - old.name_start);
+            Attribute { name_start, value_start, end: packed.len() as u32, ..old }
+        });
+        let attributes = moved.collect();
+        text.clear();
+        Some(Box::new(Extras { order: std::mem::take(order), text: packed, attributes }))
+    }
+}

@@ -1,0 +1,171 @@
+//! Trees as flat arenas. Nothing here recurses or knows a file syntax.
+
+mod builder;
+mod yields;
+
+pub use builder::{Leaf, TreeBuilder};
+pub use yields::{Span, Yields};
+
+/// A node's number in preorder, from 0 at the root.
+pub type NodeId = u32;
+
+/// One parsed sentence. A failed parse is a tree with no nodes.
+///
+/// A leaf is a word together with its tag. The sentence order of the leaves may differ from their
+/// order in the tree, which is how a phrase comes to be discontinuous.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Tree {
+    /// Each node's label and then its word, in preorder.
+    text: Box<str>,
+    nodes: Box<[Node]>,
+    /// Boxed because most trees in large corpora have none of it.
+    extras: Option<Box<Extras>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Node {
+    label_start: u32,
+    word_start: u32,
+    /// One past the last descendant, or `EMPTY_ELEMENT`.
+    end: NodeId,
+}
+
+/// In place of a leaf's `end`, which is always the next node.
+const EMPTY_ELEMENT: NodeId = 0;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+struct Extras {
+    /// The leaves in sentence order; empty if that is their preorder.
+    order: Vec<NodeId>,
+    /// Each attribute's name and then its value.
+    text: String,
+    /// Sorted by owner.
+    attributes: Vec<Attribute>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Attribute {
+    /// `None` for the sentence as a whole.
+    owner: Option<NodeId>,
+    name_start: u32,
+    value_start: u32,
+    end: u32,
+}
+
+impl Tree {
+    /// The number of nodes, leaves included.
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Whether this is a failed parse.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// All nodes, in preorder.
+    pub fn nodes(&self) -> std::ops::Range<NodeId> {
+        0..self.nodes.len() as NodeId
+    }
+
+    /// A phrase's label or a leaf's tag, as written. Empty for an untagged word or a bare root.
+    pub fn label(&self, node: NodeId) -> &str {
+        let node = self.nodes[node as usize];
+        &self.text[node.label_start as usize..node.word_start as usize]
+    }
+
+    /// The text of a leaf; empty for a phrase.
+    pub fn word(&self, node: NodeId) -> &str {
+        let next = self.nodes.get(node as usize + 1);
+        let end = next.map_or(self.text.len(), |next| next.label_start as usize);
+        &self.text[self.nodes[node as usize].word_start as usize..end]
+    }
+
+    /// One past the last descendant of `node`.
+    pub fn end(&self, node: NodeId) -> NodeId {
+        self.nodes[node as usize].end.max(node + 1)
+    }
+
+    /// Whether `node` is a word or an empty element.
+    pub fn is_leaf(&self, node: NodeId) -> bool {
+        self.end(node) == node + 1
+    }
+
+    /// Whether `node` is a leaf that is no word of the sentence, such as a trace.
+    pub fn is_empty_element(&self, node: NodeId) -> bool {
+        self.nodes[node as usize].end == EMPTY_ELEMENT
+    }
+
+    /// Whether `node` is an overt word.
+    pub fn is_word(&self, node: NodeId) -> bool {
+        self.nodes[node as usize].end == node + 1
+    }
+
+    /// The children of `node`, in tree order.
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let end = self.end(node);
+        let within = move |child: NodeId| (child < end).then_some(child);
+        std::iter::successors(within(node + 1), move |&child| within(self.end(child)))
+    }
+
+    /// The parent of each node; `None` for the root.
+    pub fn parents(&self) -> Vec<Option<NodeId>> {
+        let mut parents = vec![None; self.len()];
+        for node in self.nodes() {
+            for child in self.children(node) {
+                parents[child as usize] = Some(node);
+            }
+        }
+        parents
+    }
+
+    /// Whether the sentence order of the leaves differs from their order in the tree.
+    pub fn is_reordered(&self) -> bool {
+        !self.order().is_empty()
+    }
+
+    fn order(&self) -> &[NodeId] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.order)
+    }
+
+    /// Words and empty elements, in sentence order.
+    pub fn leaves(&self) -> impl Iterator<Item = NodeId> + '_ {
+        let preorder = if self.is_reordered() { 0..0 } else { self.nodes() };
+        preorder.filter(|&node| self.is_leaf(node)).chain(self.order().iter().copied())
+    }
+
+    /// The overt words' nodes, in sentence order.
+    pub fn words(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.leaves().filter(|&leaf| self.is_word(leaf))
+    }
+
+    /// The number of overt words.
+    pub fn word_count(&self) -> usize {
+        self.nodes().filter(|&node| self.is_word(node)).count()
+    }
+
+    /// The number of nodes on the longest path from the root to a leaf.
+    pub fn depth(&self) -> usize {
+        let mut open = Vec::new();
+        let depths = self.nodes().map(|node| {
+            while open.pop_if(|end| *end <= node).is_some() {}
+            open.push(self.end(node));
+            open.len()
+        });
+        depths.max().unwrap_or(0)
+    }
+
+    /// The names and values that a node carries, or with `None` the sentence: an original `id`, an
+    /// `edge` label, a `lemma`, any feature.
+    pub fn attributes(&self, owner: Option<NodeId>) -> impl Iterator<Item = (&str, &str)> {
+        let (text, all) = match &self.extras {
+            Some(extras) => (extras.text.as_str(), extras.attributes.as_slice()),
+            None => ("", &[][..]),
+        };
+        let first = all.partition_point(|attribute| attribute.owner < owner);
+        all[first..].iter().take_while(move |attribute| attribute.owner == owner).map(|a| {
+            let [name, value, end] = [a.name_start, a.value_start, a.end].map(|at| at as usize);
+            (&text[name..value], &text[value..end])
+        })
+    }
+}

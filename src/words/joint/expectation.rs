@@ -1,0 +1,214 @@
+//! The E step: one sentence pair against the frozen tables.
+
+use super::batch::Example;
+use super::cell::{Cell, ONE};
+use super::level::Lookups;
+use super::nulls::P0;
+use super::{Model, Pass, cognates};
+use crate::words::forward_backward::{Lattice, Moves};
+use crate::words::grid::{Grid, Selection, columns, load};
+use crate::words::jumps::{JumpCounts, Jumps};
+use crate::words::stored::StoredCell;
+use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd_macros::simd;
+
+/// How strongly the first pass prefers the diagonal.
+const TENSION: f32 = 4.0;
+/// How much of its emission ratio a word loses once it has given a whole count to other words.
+const FERTILITY_PENALTY: f32 = 0.7;
+/// Counts below this are dropped.
+const COUNT_FLOOR: f32 = 0.003;
+/// The first pass spreads small counts everywhere, and a higher floor keeps the tables small.
+const FIRST_COUNT_FLOOR: f32 = 0.02;
+/// Posteriors whose two directions sum to less than this are not stored.
+const STORED_FLOOR: f32 = 0.04;
+
+/// What one pair contributes, beside its counts.
+#[derive(Debug, Default)]
+pub(super) struct Expectation {
+    /// For each side, the posterior of NULL for each word.
+    pub nulls: [Vec<f32>; 2],
+    /// For each side, the jumps among its words.
+    pub jumps: [JumpCounts; 2],
+    /// In the last pass only.
+    pub posteriors: Box<[StoredCell]>,
+}
+
+/// Working memory. In each array, entry 0 is for the direction in which source words produce target
+/// words, and entry 1 is for the reverse.
+#[derive(Debug, Default)]
+pub(super) struct Workspace {
+    /// Between steps, rows are source words and columns are target words.
+    ratios: [Grid; 2],
+    posteriors: [Grid; 2],
+    spare: Grid,
+    margins: Grid,
+    null: Vec<f32>,
+    lookups: Lookups,
+    moves: Moves,
+    used: Moves,
+    lattice: Lattice,
+    selection: Selection,
+}
+
+/// Replaces the counts of `example`, which must not be in the tables.
+#[simd]
+pub(super) fn expect<S: Simd>(
+    simd: S,
+    model: &Model,
+    pass: Pass,
+    example: &mut Example,
+    count_jumps: bool,
+    work: &mut Workspace,
+) -> Expectation {
+    let words = example.words();
+    work.ratios.iter_mut().for_each(|grid| grid.reset(words[0].len(), words[1].len(), 1.0));
+    for (index, level) in model.levels.iter().enumerate() {
+        if index == model.first_spelled_level {
+            for &cell in &example.cognates {
+                for ratios in &mut work.ratios {
+                    ratios.cells_mut(cell.source())[cell.target()] *= cognates::boost(cell);
+                }
+            }
+        }
+        level.refine(simd, example, &mut work.lookups, &mut work.ratios);
+    }
+    if pass.limits_fertility() {
+        limit_fertility(simd, &example.counts, work);
+    }
+
+    // Each direction wants a row for each word that it produces.
+    let mut result = Expectation::default();
+    transpose(simd, &mut work.ratios[0], &mut work.spare);
+    for (from, to) in [(0, 1), (1, 0)] {
+        let (ratios, posteriors) = (&work.ratios[from], &mut work.posteriors[from]);
+        if !pass.is_hmm() {
+            near_diagonal(simd, ratios, &mut work.margins, posteriors);
+            continue;
+        }
+        model.jumps[from].moves(simd, words[from], 1.0 - P0, &mut work.moves);
+        work.null.clear();
+        work.null.extend(words[to].iter().map(|&word| model.nulls[to].weight(word)));
+        let used = count_jumps.then_some(&mut work.used);
+        work.lattice.run(simd, &work.moves, ratios, &work.null, posteriors, used);
+        if count_jumps {
+            result.jumps[from] = Jumps::count(words[from], &work.used);
+        }
+        result.nulls[to].reserve_exact(posteriors.rows());
+        for row in 0..posteriors.rows() {
+            let mut linked = f32x8::splat(simd, 0.0);
+            for block in posteriors.row(row) {
+                linked += load(simd, block);
+            }
+            result.nulls[to].push((1.0 - linked.reduce_sum()).max(0.0));
+        }
+    }
+    transpose(simd, &mut work.posteriors[0], &mut work.spare);
+
+    example.counts = agreed_counts(simd, work, pass);
+    if pass.is_last() {
+        result.posteriors = stored_posteriors(simd, work);
+    }
+    result
+}
+
+#[simd]
+fn transpose<S: Simd>(simd: S, grid: &mut Grid, spare: &mut Grid) {
+    grid.transpose_into(simd, spare);
+    std::mem::swap(grid, spare);
+}
+
+/// r(f | e) is multiplied by 1 - penalty * min(1, m), where m is what e gave to other words.
+#[simd]
+fn limit_fertility<S: Simd>(simd: S, own: &[Cell], work: &mut Workspace) {
+    let Workspace { ratios: [forward, reverse], spare: counts, margins, null: given, .. } = work;
+    let (rows, columns) = (forward.rows(), forward.columns());
+    counts.reset(rows, columns, 0.0);
+    margins.reset(1, columns, 0.0);
+    given.clear();
+    given.resize(rows, 0.0);
+    for cell in own {
+        let count = f32::from(cell.value());
+        counts.cells_mut(cell.source())[cell.target()] = count;
+        given[cell.source()] += count;
+        margins.cells_mut(0)[cell.target()] += count;
+    }
+    let (one, penalty) = (f32x8::splat(simd, 1.0), FERTILITY_PENALTY / ONE);
+    for (i, &given) in given.iter().enumerate() {
+        let inputs = counts.row(i).iter().zip(margins.row(0));
+        let outputs = forward.row_mut(i).iter_mut().zip(reverse.row_mut(i));
+        for ((count, taken), (forward, reverse)) in inputs.zip(outputs) {
+            for (total, ratio) in
+                [(f32x8::splat(simd, given), forward), (load(simd, taken), reverse)]
+            {
+                let elsewhere = (total - load(simd, count)).min(ONE);
+                (load(simd, ratio) * (one - elsewhere * penalty)).store_array(ratio);
+            }
+        }
+    }
+}
+
+/// IBM Model 1 with the prior exp(-TENSION |x - y|), where x and y are relative positions.
+#[simd]
+fn near_diagonal<S: Simd>(simd: S, ratios: &Grid, powers: &mut Grid, posteriors: &mut Grid) {
+    let (m, n) = (ratios.rows(), ratios.columns());
+    // exp(-|a - b|) is the smaller of exp(a) / exp(b) and its inverse.
+    let power = |at: usize, length: usize| (TENSION * (at as f32 + 0.5) / length as f32).exp();
+    powers.reset(2, n, 0.0);
+    for i in 0..n {
+        let power = power(i, n);
+        powers.cells_mut(0)[i] = power;
+        powers.cells_mut(1)[i] = 1.0 / power;
+    }
+    posteriors.reshape(m, n);
+    for j in 0..m {
+        let power = power(j, m);
+        let mut total = f32x8::splat(simd, 0.0);
+        let inputs = ratios.row(j).iter().zip(powers.row(0).iter().zip(powers.row(1)));
+        for (out, (ratio, (up, down))) in posteriors.row_mut(j).iter_mut().zip(inputs) {
+            let prior = (load(simd, up) * (1.0 / power)).min(load(simd, down) * power);
+            let weight = prior * load(simd, ratio);
+            weight.store_array(out);
+            total += weight + prior * (P0 / (1.0 - P0));
+        }
+        let scale = 1.0 / total.reduce_sum();
+        for out in posteriors.row_mut(j) {
+            (load(simd, out) * scale).store_array(out);
+        }
+    }
+}
+
+/// A cell counts as much as the product of its two posteriors. The first pass is too unsure for
+/// that, and takes the square root.
+#[simd]
+fn agreed_counts<S: Simd>(simd: S, work: &mut Workspace, pass: Pass) -> Box<[Cell]> {
+    let Workspace { posteriors: [forward, reverse], selection, .. } = work;
+    selection.restart(forward.rows() * forward.columns());
+    let floor = if pass.is_hmm() { COUNT_FLOOR } else { FIRST_COUNT_FLOOR };
+    for i in 0..forward.rows() {
+        for (block, (p, q)) in forward.row(i).iter().zip(reverse.row(i)).enumerate() {
+            let product = (load(simd, p) * load(simd, q)).min(1.0);
+            let count = if pass.is_hmm() { product } else { product.sqrt() };
+            let units = (count * ONE + 0.5).to_int::<i32x8<S>>().cast_unsigned();
+            selection.push_above(Cell::pack(i, columns(simd, block), units), count, floor);
+        }
+    }
+    selection.values().iter().map(|&bits| Cell(bits)).collect()
+}
+
+#[simd]
+fn stored_posteriors<S: Simd>(simd: S, work: &mut Workspace) -> Box<[StoredCell]> {
+    let Workspace { posteriors: [forward, reverse], selection, .. } = work;
+    selection.restart(forward.rows() * forward.columns());
+    for i in 0..forward.rows() {
+        for (block, (p, q)) in forward.row(i).iter().zip(reverse.row(i)).enumerate() {
+            let places = Cell::pack(i, columns(simd, block), u32x8::splat(simd, 0));
+            selection.push_above(places, load(simd, p) + load(simd, q), STORED_FLOOR);
+        }
+    }
+    let cell = |&bits: &u32| {
+        let (i, j) = (Cell(bits).source(), Cell(bits).target());
+        StoredCell::new(i, j, forward.cells(i)[j], reverse.cells(i)[j])
+    };
+    selection.values().iter().map(cell).collect()
+}

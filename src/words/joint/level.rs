@@ -1,0 +1,194 @@
+//! One level of the back-off: a table C(e, f) of expected counts, shared by both directions.
+
+use super::LEVELS;
+use super::batch::Example;
+use super::cell::ONE;
+use super::counts::Row;
+use crate::corpus::{Factor, Key};
+use crate::words::grid::{Grid, Selection, columns, load};
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use rayon::prelude::*;
+
+/// A count C is discounted to C^2 / (C + DISCOUNT), so that stray fractions weigh little.
+const DISCOUNT: f32 = 0.5;
+/// The weight of the coarser levels, in counts.
+const SMOOTHING: f32 = 6.0;
+
+/// A pair's own counts, to be added (+1) or taken away (-1).
+pub(super) type Change<'a> = (&'a Example, i32);
+
+pub(super) struct Level {
+    /// From 0, the coarsest.
+    index: usize,
+    /// Whether each key here has only one key at the level before, as a word has one prefix. A cell
+    /// without a count there then has none here, and need not be looked up.
+    nested: bool,
+    /// One over each key's relative frequency.
+    rarity: [Vec<f32>; 2],
+    /// Rows are dealt out to a power of two of shards, so that threads can update them apart.
+    shards: Vec<Vec<Row>>,
+    column_totals: Vec<i64>,
+}
+
+/// Working memory for [`Level::refine`].
+#[derive(Debug, Default)]
+pub(super) struct Lookups {
+    /// The counts of the last level that was looked up.
+    counts: Grid,
+    /// For each target word: its rarity, and one over its smoothed column total.
+    columns: Grid,
+    /// The target positions to look up, row after row, and where each row's end.
+    wanted: Selection,
+    ends: Vec<usize>,
+}
+
+impl Level {
+    pub fn new(index: usize, nested: bool, factors: [&Factor; 2]) -> Self {
+        let rarity = factors.map(|factor| {
+            let tokens = factor.tokens().len() as f32;
+            factor.counts().iter().map(|&count| tokens / count as f32).collect::<Vec<_>>()
+        });
+        // The levels are updated side by side, and share the threads.
+        let shards = rayon::current_num_threads().div_ceil(LEVELS).next_power_of_two().min(16);
+        let rows = rarity[0].len().div_ceil(shards);
+        Self {
+            index,
+            nested,
+            shards: (0..shards).map(|_| (0..rows).map(|_| Row::default()).collect()).collect(),
+            column_totals: vec![0; rarity[1].len()],
+            rarity,
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, key: Key) -> &Row {
+        let (key, shards) = (key as usize, self.shards.len());
+        &self.shards[key & (shards - 1)][key >> shards.trailing_zeros()]
+    }
+
+    /// Takes both directions' emission ratios, indexed by source and target word, one level finer:
+    /// r <- (c / u(f) + a r) / (R(e) + a), and the same with the sides swapped.
+    #[inline(always)]
+    pub fn refine<S: Simd>(
+        &self,
+        simd: S,
+        example: &Example,
+        work: &mut Lookups,
+        ratios: &mut [Grid; 2],
+    ) {
+        refine(simd, self, example, work, ratios);
+    }
+
+    pub fn update(&mut self, changes: &[Change<'_>]) {
+        let (level, shards, columns) = (self.index, self.shards.len(), self.column_totals.len());
+        let mut column_totals = Some(&mut self.column_totals[..]);
+        let parts = self.shards.iter_mut().enumerate().map(|(index, rows)| Shard {
+            index,
+            shards,
+            columns,
+            rows,
+            column_totals: column_totals.take(),
+        });
+        parts.collect::<Vec<_>>().into_par_iter().for_each(|shard| {
+            dispatch!(fearless_simd::Level::new(), simd => update(simd, shard, level, changes));
+        });
+    }
+
+    /// Forgets the word pairs that have lost all their counts.
+    pub fn compact(&mut self) {
+        let columns = self.column_totals.len();
+        self.shards.par_iter_mut().flatten().for_each(|row| row.rebuild(columns));
+    }
+}
+
+#[simd]
+fn refine<S: Simd>(
+    simd: S,
+    level: &Level,
+    example: &Example,
+    work: &mut Lookups,
+    ratios: &mut [Grid; 2],
+) {
+    let [source, target] = example.keys(level.index);
+    look_up(simd, level, source, target, work);
+    let Lookups { counts, columns, .. } = work;
+    // All counts here are in units of 1 / ONE.
+    let smoothing = SMOOTHING * ONE;
+    columns.reset(2, target.len(), 0.0);
+    for (j, &f) in target.iter().enumerate() {
+        columns.cells_mut(0)[j] = level.rarity[1][f as usize];
+        columns.cells_mut(1)[j] = 1.0 / (level.column_totals[f as usize] as f32 + smoothing);
+    }
+    let [forward, reverse] = ratios;
+    for (i, &e) in source.iter().enumerate() {
+        let (rarity, share) =
+            (level.rarity[0][e as usize], 1.0 / (level.row(e).total() as f32 + smoothing));
+        let inputs = counts.row(i).iter().zip(columns.row(0).iter().zip(columns.row(1)));
+        let outputs = forward.row_mut(i).iter_mut().zip(reverse.row_mut(i));
+        for ((count, (rarities, shares)), (forward, reverse)) in inputs.zip(outputs) {
+            let count = load(simd, count);
+            let count = count * count / (count + DISCOUNT * ONE);
+            let ratio = (count * load(simd, rarities) + load(simd, forward) * smoothing) * share;
+            ratio.store_array(forward);
+            let ratio = (count * rarity + load(simd, reverse) * smoothing) * load(simd, shares);
+            ratio.store_array(reverse);
+        }
+    }
+}
+
+#[simd]
+fn look_up<S: Simd>(simd: S, level: &Level, source: &[Key], target: &[Key], work: &mut Lookups) {
+    let Lookups { counts, wanted, ends, .. } = work;
+    if !level.nested {
+        counts.reset(source.len(), target.len(), 0.0);
+        source.iter().for_each(|&e| level.row(e).fetch(target.iter().copied()));
+        for (i, &e) in source.iter().enumerate() {
+            level.row(e).gather(simd, 0..target.len(), target, counts.cells_mut(i));
+        }
+        return;
+    }
+    wanted.restart(source.len() * target.len());
+    ends.clear();
+    ends.push(0);
+    for i in 0..source.len() {
+        for (block, counts) in counts.row(i).iter().enumerate() {
+            wanted.push_above(columns(simd, block), load(simd, counts), 0.0);
+        }
+        ends.push(wanted.values().len());
+    }
+    let places = |i: usize| wanted.values()[ends[i]..ends[i + 1]].iter().map(|&j| j as usize);
+    for (i, &e) in source.iter().enumerate() {
+        level.row(e).fetch(places(i).map(|j| target[j]));
+    }
+    for (i, &e) in source.iter().enumerate() {
+        level.row(e).gather(simd, places(i), target, counts.cells_mut(i));
+    }
+}
+
+/// The rows whose keys are `index` modulo `shards`. One shard also keeps the column totals.
+struct Shard<'a> {
+    index: usize,
+    shards: usize,
+    columns: usize,
+    rows: &'a mut [Row],
+    column_totals: Option<&'a mut [i64]>,
+}
+
+#[simd]
+fn update<S: Simd>(simd: S, shard: Shard<'_>, level: usize, changes: &[Change<'_>]) {
+    let Shard { index, shards, columns, rows, mut column_totals } = shard;
+    for &(example, sign) in changes {
+        let [source, target] = example.keys(level);
+        for cell in &example.counts {
+            let (e, f) = (source[cell.source()] as usize, target[cell.target()]);
+            let count = sign * i32::from(cell.value());
+            if e & (shards - 1) == index {
+                rows[e >> shards.trailing_zeros()].add(simd, f, count, columns);
+            }
+            if let Some(totals) = &mut column_totals {
+                totals[f as usize] += i64::from(count);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! How often each word of one side goes untranslated.
+
+use crate::corpus::Key;
+
+/// The probability of entering a null state.
+pub(super) const P0: f32 = 0.03;
+/// Counts of `P0` that are added to each word.
+const SMOOTHING: f64 = 5.0;
+
+#[derive(Debug)]
+pub(super) struct Nulls {
+    /// From the last pass: P0 times the emission ratio sqrt(rate / P0).
+    weights: Vec<f32>,
+    /// In this pass: each word's expected null links, and its occurrences.
+    counts: Vec<(f64, f64)>,
+}
+
+impl Nulls {
+    pub fn new(words: usize) -> Self {
+        Self { weights: vec![P0; words], counts: vec![(0.0, 0.0); words] }
+    }
+
+    /// The weight of entering a null state and emitting `word`.
+    pub fn weight(&self, word: Key) -> f32 {
+        self.weights[word as usize]
+    }
+
+    pub fn add(&mut self, words: &[Key], null_posteriors: &[f32]) {
+        for (&word, &null) in words.iter().zip(null_posteriors) {
+            let (nulls, seen) = &mut self.counts[word as usize];
+            *nulls += f64::from(null);
+            *seen += 1.0;
+        }
+    }
+
+    pub fn estimate(&mut self) {
+        for (weight, counts) in self.weights.iter_mut().zip(&mut self.counts) {
+            let (nulls, seen) = std::mem::take(counts);
+            let rate = (nulls + SMOOTHING * f64::from(P0)) / (seen + SMOOTHING);
+            *weight = (rate as f32 * P0).sqrt();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! How far the alignment jumps from one word to the next, in one direction.
+
+use super::forward_backward::Moves;
+use super::grid::{Block, LANES, columns, load};
+use crate::corpus::Key;
+use fearless_simd::{f32x8, prelude::*};
+use fearless_simd_macros::simd;
+
+/// Jumps of this length or more share one bucket on each side, spread over the positions beyond.
+const REACH: usize = 12;
+const BUCKETS: usize = 2 * REACH + 1;
+/// So many of the commonest words have jump distributions of their own.
+const COMMON_WORDS: usize = 50;
+const START: usize = COMMON_WORDS + 1;
+const END: usize = COMMON_WORDS + 2;
+const CLASSES: usize = COMMON_WORDS + 3;
+/// Counts of the overall distribution that are added to each class.
+const SMOOTHING: f32 = 50.0;
+
+type Distribution = [f32; BUCKETS];
+
+fn class(word: Key) -> usize {
+    (word as usize).min(COMMON_WORDS)
+}
+
+fn bucket(from: isize, to: usize) -> usize {
+    ((to as isize - from).clamp(-(REACH as isize), REACH as isize) + REACH as isize) as usize
+}
+
+/// Expected jumps, each distribution with its class.
+pub(super) type JumpCounts = Vec<(usize, Distribution)>;
+
+#[derive(Debug)]
+pub(super) struct Jumps {
+    /// Each distribution with `LANES` zeros on both sides, so that a vector can start anywhere.
+    padded: Vec<[f32; BUCKETS + 2 * LANES]>,
+    counts: Vec<Distribution>,
+}
+
+impl Jumps {
+    /// Starts with a preference for the next word.
+    pub fn new() -> Self {
+        let mut prior: Distribution =
+            std::array::from_fn(|k| (1.0 + (k as f32 - REACH as f32 - 1.0).abs()).powf(-1.7));
+        (prior[0], prior[BUCKETS - 1]) = (0.05, 0.05);
+        let mut padded = [0.0; _];
+        padded[LANES..][..BUCKETS].copy_from_slice(&prior);
+        Self { padded: vec![padded; CLASSES], counts: vec![[0.0; BUCKETS]; CLASSES] }
+    }
+
+    /// The moves among `words`. Those out of one position sum to `mass`.
+    #[inline(always)]
+    pub fn moves<S: Simd>(&self, simd: S, words: &[Key], mass: f32, moves: &mut Moves) {
+        let n = words.len();
+        moves.between.reshape(n, n);
+        for (from, &word) in words.iter().enumerate() {
+            let row = moves.between.row_mut(from);
+            fill_row(simd, &self.padded[class(word)], from as isize, n, mass, row);
+        }
+        moves.first.reshape(1, n);
+        fill_row(simd, &self.padded[START], -1, n, mass, moves.first.row_mut(0));
+        moves.last.reset(1, n, 0.0);
+        for (from, weight) in (0..).zip(moves.last.cells_mut(0)) {
+            *weight = self.padded[END][LANES + bucket(from, n)];
+        }
+    }
+
+    /// Sorts the expected moves of one sentence into buckets.
+    pub fn count(words: &[Key], used: &Moves) -> JumpCounts {
+        let row = |from: isize, moves: &[f32]| {
+            let mut counts = [0.0; BUCKETS];
+            moves.iter().enumerate().for_each(|(to, count)| counts[bucket(from, to)] += count);
+            counts
+        };
+        let mut last = [0.0; BUCKETS];
+        for (from, count) in (0..).zip(used.last.cells(0)) {
+            last[bucket(from, words.len())] += count;
+        }
+        let inner = words.iter().enumerate();
+        inner
+            .map(|(from, &word)| (class(word), row(from as isize, used.between.cells(from))))
+            .chain([(START, row(-1, used.first.cells(0))), (END, last)])
+            .collect()
+    }
+
+    pub fn add(&mut self, counts: &JumpCounts) {
+        for (class, counts) in counts {
+            self.counts[*class].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        }
+    }
+
+    /// Re-estimates the distributions, and halves the counts so that old ones fade.
+    pub fn estimate(&mut self) {
+        let overall: Distribution = std::array::from_fn(|k| {
+            1.0 + self.counts[..=COMMON_WORDS].iter().map(|counts| counts[k]).sum::<f32>()
+        });
+        let prior = SMOOTHING / overall.iter().sum::<f32>();
+        for (padded, counts) in self.padded.iter_mut().zip(&mut self.counts) {
+            let total = counts.iter().sum::<f32>() + SMOOTHING;
+            for (k, count) in counts.iter_mut().enumerate() {
+                padded[LANES + k] = (*count + prior * overall[k]) / total;
+                *count *= 0.5;
+            }
+        }
+    }
+}
+
+#[simd]
+fn fill_row<S: Simd>(
+    simd: S,
+    padded: &[f32; BUCKETS + 2 * LANES],
+    from: isize,
+    n: usize,
+    mass: f32,
+    row: &mut [Block],
+) {
+    // Positions up to `left`, and from `right` on, share the two outer buckets.
+    let (left, right) = (from - REACH as isize, from + REACH as isize);
+    let far_left = f32x8::splat(simd, padded[LANES] / (left + 1).max(1) as f32);
+    let far_right = padded[LANES + BUCKETS - 1] / (n as isize - right).max(1) as f32;
+    let (far_right, zero) = (f32x8::splat(simd, far_right), f32x8::splat(simd, 0.0));
+    let mut total = zero;
+    for (block, out) in row.iter_mut().enumerate() {
+        let start = ((block + 1) * LANES) as isize - left;
+        let start = start.clamp(0, (BUCKETS + LANES) as isize) as usize;
+        let to = columns(simd, block).cast_signed();
+        let weights = f32x8::from_slice(simd, &padded[start..start + LANES]);
+        let weights = to.simd_gt(left as i32).select(weights, far_left);
+        let weights = to.simd_lt(right as i32).select(weights, far_right);
+        let weights = to.simd_lt(n as i32).select(weights, zero);
+        weights.store_array(out);
+        total += weights;
+    }
+    let scale = mass / total.reduce_sum();
+    for out in row {
+        (load(simd, out) * scale).store_array(out);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::{Level, dispatch};
+
+    #[test]
+    fn outer_buckets_are_spread_over_the_positions_beyond() {
+        let jumps = Jumps::new();
+        for n in [1, 8, 13, 45] {
+            let mut moves = Moves::default();
+            dispatch!(Level::new(), simd => jumps.moves(simd, &vec![7; n], 0.9, &mut moves));
+            for from in -1..n as isize {
+                let sharing = |to| (0..n).filter(|&x| bucket(from, x) == bucket(from, to)).count();
+                let weight = |to| jumps.padded[7][LANES + bucket(from, to)] / sharing(to) as f32;
+                let total: f32 = (0..n).map(weight).sum();
+                let row =
+                    usize::try_from(from).map_or(moves.first.cells(0), |k| moves.between.cells(k));
+                for (to, found) in row.iter().enumerate() {
+                    assert!((found - 0.9 * weight(to) / total).abs() < 1e-6, "{n}: {from} to {to}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Accuracy on real treebanks, read from an independent scorer. The data may not be passed on, so it
+//! lies outside the repository, in `../shared`.
+
+use crate::support::Scratch;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
+}
+
+/// F over all links and over non-lexical links. `eval links` must agree with the scorer.
+fn f_scores(set: &str, method: &str) -> [f64; 2] {
+    let (scratch, folder) = (Scratch::new(), shared("data/treebanks").join(set));
+    for file in ["source.penn", "target.penn", "gold.links"] {
+        scratch.write(file, std::fs::read(folder.join(file)).unwrap());
+    }
+    scratch.ok(&format!("align source.penn target.penn -o links.txt {method}"));
+    let mut scorer = Command::new("python3");
+    let report =
+        scorer.arg(shared("tools/score_links.py")).arg(folder).arg(scratch.path("links.txt"));
+    let report = String::from_utf8(report.output().unwrap().stdout).unwrap();
+
+    let ours =
+        scratch.ok("eval links source.penn target.penn --gold gold.links --links links.txt --json");
+    let ours: serde_json::Value = serde_json::from_str(&ours).unwrap();
+    for (line, class) in report.lines().zip(["lexical", "non-lexical"]) {
+        let [gold, predicted, correct] =
+            ["gold", "predicted", "correct"].map(|count| &ours[class][count]);
+        assert_eq!(line, format!("{class}: gold={gold} predicted={predicted} correct={correct}"));
+    }
+    let scores: Vec<f64> =
+        report.split_whitespace().filter_map(|f| f.strip_prefix("F=")?.parse().ok()).collect();
+    [scores[0], scores[2]]
+}
+
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn default_links_on_squoia() {
+    let [all, non_lexical] = f_scores("squoia-de-es", "");
+    assert!(all >= 75.0 && non_lexical >= 79.0, "{all} / {non_lexical}");
+}
+
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn default_links_on_tblign() {
+    let [_, non_lexical] = f_scores("tblign-nl-en", "");
+    assert!(non_lexical >= 82.0, "{non_lexical}");
+}
+
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn the_published_method_is_no_worse_than_its_authors_program() {
+    let [all, non_lexical] = f_scores("squoia-de-es", "--scorer score2 --skip 2 --span1");
+    assert!(all >= 59.9 && non_lexical >= 70.1, "{all} / {non_lexical}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_hansards_raise_no_alarm_and_give_the_same_bytes_on_any_threads() {
+    let scratch = Scratch::new();
+    for side in ["source", "target"] {
+        let file = format!("data/treebanks/hansards-en-fr/{side}.penn.gz");
+        scratch.write(side, std::fs::read(shared(&file)).unwrap());
+    }
+    let [two, five] = [2, 5].map(|threads| {
+        (
+            scratch.ok(&format!("align source target --rules rules --threads {threads}")),
+            scratch.read("rules"),
+        )
+    });
+    assert_eq!(two.0.lines().count(), 100_447);
+    assert!(two == five);
+}
