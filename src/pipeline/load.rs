@@ -1,6 +1,6 @@
 //! Reading a parallel treebank.
 
-use super::{StepCheck, pair};
+use super::pairing::{StepCheck, pair, require_trees};
 use crate::corpus::ParallelTreebank;
 use crate::format::{Input, jsonl, penn};
 use crate::{Progress, Result};
@@ -22,5 +22,7 @@ pub fn read_sides(
 /// Reads one file that holds both sides, and their links.
 pub fn read_pairs(input: Input, progress: &dyn Progress) -> Result<ParallelTreebank> {
     progress.begin("reading trees", None);
-    jsonl::read(input, progress)
+    let corpus = jsonl::read(input, progress)?;
+    require_trees(&corpus.sides()[0])?;
+    Ok(corpus)
 }

@@ -18,9 +18,7 @@ pub enum StepCheck {
 
 /// Pairs tree n of the source with tree n of the target.
 pub fn pair(sides: [Treebank; 2], check: StepCheck) -> Result<ParallelTreebank> {
-    if let Some(empty) = sides.iter().find(|side| side.trees.is_empty()) {
-        return Err(Error::Job(format!("{} holds no trees", empty.name)));
-    }
+    sides.iter().try_for_each(require_trees)?;
     let counts = sides.each_ref().map(|side| side.trees.len());
     if check == StepCheck::Off && counts[0] == counts[1] {
         return Ok(ParallelTreebank::new(sides));
@@ -36,6 +34,14 @@ pub fn pair(sides: [Treebank; 2], check: StepCheck) -> Result<ParallelTreebank> 
     };
     let trees = sides.each_ref().map(|side| quote(side, pair));
     Err(Box::new(OutOfStep { counts, pair, reason, trees }).into())
+}
+
+/// An empty file is what a failed export leaves.
+pub(super) fn require_trees(side: &Treebank) -> Result<()> {
+    match side.trees.is_empty() {
+        true => Err(Error::Job(format!("{} holds no trees", side.name))),
+        false => Ok(()),
+    }
 }
 
 fn different_counts(

@@ -5,7 +5,7 @@
 //! state has a null twin that remembers its position. A state and its twin have the same future, so
 //! they share one entry in `position` and in `beta`.
 
-use super::grid::{Grid, Selection, columns, load};
+use super::grid::{Grid, LANES, Selection, columns, load};
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -22,7 +22,15 @@ pub(super) struct Moves {
     pub first: Grid,
     /// One row: from each position to the end.
     pub last: Grid,
+    /// From one position, all words this far or further to the left have the same weight, and so
+    /// have those to the right.
+    pub reach: Option<usize>,
 }
+
+/// Up to this many positions are cheaper to follow in full than through `reach`.
+const FEW: usize = 32;
+/// Moves into a state with less posterior than this are not counted.
+const UNCOUNTED: f32 = 1e-3;
 
 /// The weight of ending when every word came from NULL, so that no position was ever reached.
 const END_FROM_START: f32 = 1e-3;
@@ -41,6 +49,42 @@ pub(super) struct Lattice {
     arrival: Grid,
     flow: Grid,
     active: Selection,
+    far: FarSums,
+}
+
+/// Running sums over the chosen positions, from the left and from the right. They stand in for the
+/// positions out of reach, which keeps long sentences quadratic.
+#[derive(Debug, Default)]
+struct FarSums(Vec<[f32; 2]>);
+
+impl FarSums {
+    /// `terms` gives what a position adds to the blocks after it, and to those before it.
+    fn set(&mut self, chosen: &[u32], terms: impl Fn(usize) -> [f32; 2]) {
+        let sums = &mut self.0;
+        sums.clear();
+        sums.resize(chosen.len() + 1, [0.0; 2]);
+        for (n, &position) in chosen.iter().enumerate() {
+            let [onward, backward] = terms(position as usize);
+            (sums[n + 1][0], sums[n][1]) = (sums[n][0] + onward, backward);
+        }
+        for n in (0..chosen.len()).rev() {
+            sums[n][1] += sums[n + 1][1];
+        }
+    }
+
+    /// The positions within reach of `block`, and the sums of those before and after them.
+    #[inline(always)]
+    fn split<'a>(
+        &self,
+        chosen: &'a [u32],
+        block: usize,
+        reach: Option<usize>,
+    ) -> (&'a [u32], [f32; 2]) {
+        let Some(reach) = reach else { return (chosen, [0.0; 2]) };
+        let start = chosen.partition_point(|&k| k as usize + reach <= block * LANES);
+        let end = chosen.partition_point(|&k| (k as usize) < (block + 1) * LANES - 1 + reach);
+        (&chosen[start..end], [self.0[start][0], self.0[end][1]])
+    }
 }
 
 impl Lattice {
@@ -73,7 +117,7 @@ fn forward<S: Simd>(
     null: &[f32],
     real: &mut Grid,
 ) {
-    let Lattice { position, unstarted, scale, active, beta: current, .. } = lattice;
+    let Lattice { position, unstarted, scale, active, beta: current, far, .. } = lattice;
     let (m, n) = (emissions.rows(), emissions.columns());
     real.reshape(m, n);
     position.reshape(m + 1, n);
@@ -87,10 +131,16 @@ fn forward<S: Simd>(
     for j in 0..m {
         let row = real.row_mut(j);
         let mut total = f32x8::splat(simd, 0.0);
+        let (chosen, weights) = (active.values(), current.as_flattened());
+        let reach = moves.reach.filter(|_| chosen.len() > FEW);
+        if reach.is_some() {
+            let edge = |k: usize, to: usize| weights[k] * moves.between.cells(k)[to];
+            far.set(chosen, |k| [edge(k, n - 1), edge(k, 0)]);
+        }
         let inputs = moves.first.row(0).iter().zip(emissions.row(j));
         for (block, (out, (first, emission))) in row.iter_mut().zip(inputs).enumerate() {
-            let moved =
-                moves.between.weighted_rows(simd, active.values(), current.as_flattened(), block);
+            let (near, [before, after]) = far.split(chosen, block, reach);
+            let moved = moves.between.weighted_rows(simd, near, weights, block) + (before + after);
             let value = (moved + load(simd, first) * unstarted[j]) * load(simd, emission);
             value.store_array(out);
             total += value;
@@ -121,7 +171,7 @@ fn backward<S: Simd>(
     posteriors: &mut Grid,
     mut used: Option<&mut Moves>,
 ) {
-    let Lattice { position, unstarted, scale, into, beta, arrival, flow, active } = lattice;
+    let Lattice { position, unstarted, scale, into, beta, arrival, flow, active, far } = lattice;
     let (m, n) = (emissions.rows(), emissions.columns());
     moves.between.transpose_into(simd, into);
     let ends = moves.last.cells(0).iter().zip(position.cells(m));
@@ -153,12 +203,22 @@ fn backward<S: Simd>(
         }
         let arrival = arrival.as_flattened();
         let stay = null[j] * scale[j];
+        let reach = moves.reach.filter(|_| active.values().len() > FEW);
+        if reach.is_some() {
+            far.set(active.values(), |i| [arrival[i]; 2]);
+        }
         for (block, beta) in beta.iter_mut().enumerate() {
-            let moved = into.weighted_rows(simd, active.values(), arrival, block);
+            let (near, [before, after]) = far.split(active.values(), block, reach);
+            let mut moved = into.weighted_rows(simd, near, arrival, block);
+            if reach.is_some() {
+                moved += load(simd, &into.row(0)[block]) * before
+                    + load(simd, &into.row(n - 1)[block]) * after;
+            }
             flush_all(moved + load(simd, beta) * stay).store_array(beta);
         }
         if let Some(used) = &mut used {
-            for i in active.values().iter().map(|&i| i as usize) {
+            let likely = |&i: &usize| posteriors.cells(j)[i] > UNCOUNTED;
+            for i in active.values().iter().map(|&i| i as usize).filter(likely) {
                 used.first.cells_mut(0)[i] += unstarted[j] * moves.first.cells(0)[i] * arrival[i];
                 let sources = position.row(j).iter().zip(into.row(i));
                 for (flow, (here, into)) in flow.row_mut(i).iter_mut().zip(sources) {
@@ -187,81 +247,4 @@ fn flush_all<S: Simd>(values: f32x8<S>) -> f32x8<S> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use fearless_simd::{Level, dispatch};
-    use proptest::prelude::*;
-
-    fn grid(rows: usize, columns: usize, values: &mut impl Iterator<Item = f32>) -> Grid {
-        let mut grid = Grid::default();
-        grid.reset(rows, columns, 0.0);
-        for row in 0..rows {
-            grid.cells_mut(row).fill_with(|| values.next().unwrap());
-        }
-        grid
-    }
-
-    /// Sums over every alignment. Digit `n` of a path stands for NULL. Returns the posteriors, and
-    /// the counts of moves with row `n` for the start and row `n + 1` for the end.
-    fn brute_force(moves: &Moves, emissions: &Grid, null: &[f32]) -> [Vec<Vec<f64>>; 2] {
-        let (m, n) = (emissions.rows(), emissions.columns());
-        let (mut posteriors, mut counts) = (vec![vec![0.0; n]; m], vec![vec![0.0; n]; n + 2]);
-        let mut total = 0.0;
-        for path in 0..(n + 1).pow(m as u32) {
-            let (mut weight, mut at, mut steps) = (1.0, n, Vec::new());
-            for (j, &null) in null.iter().enumerate() {
-                let i = path / (n + 1).pow(j as u32) % (n + 1);
-                if i == n {
-                    weight *= f64::from(null);
-                } else {
-                    let row = if at == n { moves.first.cells(0) } else { moves.between.cells(at) };
-                    weight *= f64::from(row[i] * emissions.cells(j)[i]);
-                    steps.push((j, at, i));
-                    at = i;
-                }
-            }
-            weight *= f64::from(if at == n { END_FROM_START } else { moves.last.cells(0)[at] });
-            total += weight;
-            for (j, from, i) in steps {
-                posteriors[j][i] += weight;
-                counts[from][i] += weight;
-            }
-            if at < n {
-                counts[n + 1][at] += weight;
-            }
-        }
-        posteriors.iter_mut().chain(&mut counts).flatten().for_each(|value| *value /= total);
-        [posteriors, counts]
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(64))]
-
-        #[test]
-        fn equals_the_sum_over_all_alignments(
-            n in 1..12_usize,
-            m in 1..5_usize,
-            values in prop::collection::vec(0.01..1.0_f32, 256),
-        ) {
-            let values = &mut values.into_iter();
-            let moves =
-                Moves { between: grid(n, n, values), first: grid(1, n, values), last: grid(1, n, values) };
-            // Emission ratios span many orders of magnitude, which makes the pruning bite.
-            let emissions = grid(m, n, &mut values.map(|x| 1e3 * x.powi(8)));
-            let null: Vec<f32> = values.take(m).map(|x| 0.1 * x).collect();
-            let [posteriors, counts] = brute_force(&moves, &emissions, &null);
-
-            let results = [Level::new(), Level::baseline()].map(|level| {
-                let (mut found, mut used) = (Grid::default(), Moves::default());
-                dispatch!(level, simd => Lattice::default()
-                    .run(simd, &moves, &emissions, &null, &mut found, Some(&mut used)));
-                let rows = (0..m).map(|j| found.cells(j)).chain((0..n).map(|k| used.between.cells(k)));
-                rows.chain([used.first.cells(0), used.last.cells(0)]).flatten().copied().collect::<Vec<_>>()
-            });
-            prop_assert_eq!(&results[0], &results[1], "instruction sets disagree");
-            for (found, expected) in results[0].iter().zip(posteriors.iter().chain(&counts).flatten()) {
-                prop_assert!((f64::from(*found) - expected).abs() < 2e-3, "{found} is not {expected}");
-            }
-        }
-    }
-}
+mod tests;

@@ -52,6 +52,7 @@ impl Jumps {
     #[inline(always)]
     pub fn moves<S: Simd>(&self, simd: S, words: &[Key], mass: f32, moves: &mut Moves) {
         let n = words.len();
+        moves.reach = Some(REACH);
         moves.between.reshape(n, n);
         for (from, &word) in words.iter().enumerate() {
             let row = moves.between.row_mut(from);
