@@ -6,22 +6,25 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;
 use std::io::sink;
+use std::path::PathBuf;
 use treelink::corpus::Bitext;
 use treelink::extract::RuleKind;
-use treelink::format::{Input, Output, jsonl, links, rule_text};
+use treelink::format::{
+    Input, Notes, Output, ReadOptions, Source, TreeFormat, Writer, jsonl, links, rule_text,
+};
 use treelink::nodes::{Greedy, Overlap, Published, PublishedScore, Scorer};
-use treelink::pipeline::{self, AlignOptions, StepCheck};
+use treelink::pipeline::{self, AlignOptions, ConvertOptions, Converter, LoadOptions};
 use treelink::words::{count_lexicon, joint};
 
-fn stages(criterion: &mut Criterion) {
-    let paths = ["source", "target"].map(|side| {
+fn paths() -> [PathBuf; 2] {
+    ["source", "target"].map(|side| {
         let given = std::env::var(format!("TREELINK_{}", side.to_uppercase()));
-        given.unwrap_or(format!("treebanks/sample-en-fr/{side}.penn"))
-    });
-    let read = || {
-        let inputs = paths.each_ref().map(|path| Input::open(path).unwrap());
-        pipeline::read_sides(inputs, StepCheck::On, &()).unwrap()
-    };
+        given.unwrap_or(format!("treebanks/sample-en-fr/{side}.penn")).into()
+    })
+}
+
+fn stages(criterion: &mut Criterion) {
+    let read = || pipeline::load(&paths(), &LoadOptions::default(), &()).unwrap().corpus;
     let mut corpus = read();
     let (pairs, bitext) = (corpus.len(), Bitext::from_treebank(&corpus));
     let model = joint::train(&bitext, &());
@@ -32,7 +35,8 @@ fn stages(criterion: &mut Criterion) {
     group.bench_function("intern", |b| b.iter(|| Bitext::from_treebank(&corpus)));
     group.bench_function("word model", |b| b.iter(|| joint::train(&bitext, &())));
     group.bench_function("lexicon", |b| b.iter(|| count_lexicon(&model, &bitext)));
-    let published = |score| Published { score, lexicon: count_lexicon(&model, &bitext) };
+    let lexicon = &count_lexicon(&model, &bitext);
+    let published = |score| Published { score, lexicon };
     let scorers: [&dyn Scorer; 3] = [
         &Overlap { floor: 0.2 },
         &published(PublishedScore::Score1),
@@ -62,5 +66,34 @@ fn stages(criterion: &mut Criterion) {
     write("rules", rules.len(), &|n, out| rule_text::write(&rules[n], out));
 }
 
-criterion_group!(benches, stages);
+/// Each format is read and written as brackets, in bytes of input per second.
+fn formats(criterion: &mut Criterion) {
+    let trees = Source::open(&paths()[0], ReadOptions::default())
+        .unwrap()
+        .read_treebank(&())
+        .unwrap()
+        .trees;
+    let mut group = criterion.benchmark_group("convert");
+    use TreeFormat::{Discbracket, Export4, Jsonl, MosesXml, Penn, Psd, TigerXml};
+    for format in [Penn, Psd, Discbracket, Export4, TigerXml, MosesXml, Jsonl] {
+        let writer = Writer::new(format);
+        let mut text = writer.header(None, trees.iter());
+        (1..)
+            .zip(&trees)
+            .for_each(|(n, tree)| writer.write(tree, n, &mut text, &mut Notes::default()));
+        text += writer.footer();
+        let (name, options) = (format!("f.{}", format.extension()), ConvertOptions::new(Penn));
+        let convert = || {
+            let mut converter = Converter::new(&options, 1, Output::new("sink", sink()));
+            converter
+                .add(Source::new(Input::from_text(&name, &*text), None).unwrap(), &|_| (), &())
+                .unwrap();
+            assert_eq!(converter.finish().unwrap().trees, trees.len());
+        };
+        group.throughput(Throughput::Bytes(text.len() as u64)).sample_size(10);
+        group.bench_function(format!("{format:?}"), |b| b.iter(convert));
+    }
+}
+
+criterion_group!(benches, stages, formats);
 criterion_main!(benches);

@@ -3,12 +3,10 @@
 //!
 //! ```
 //! use treelink::extract::RuleKind;
-//! use treelink::format::Input;
-//! use treelink::pipeline::{self, AlignOptions, StepCheck};
+//! use treelink::pipeline::{self, AlignOptions, LoadOptions};
 //!
-//! let source = Input::open("treebanks/sample-en-fr/source.penn")?;
-//! let target = Input::open("treebanks/sample-en-fr/target.penn")?;
-//! let mut corpus = pipeline::read_sides([source, target], StepCheck::On, &())?;
+//! let files = ["source", "target"].map(|side| format!("treebanks/sample-en-fr/{side}.penn").into());
+//! let mut corpus = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
 //! let summary = pipeline::align(&mut corpus, &AlignOptions::default(), &());
 //! assert!(summary.links > corpus.len());
 //!

@@ -1,14 +1,13 @@
 //! `treelink align`
 
-use crate::console::{Console, count};
+use crate::console::Console;
 use crate::files::{self, Corpus};
+use crate::method::Method;
 use crate::{Failure, is_closed_pipe, rules};
-use std::path::PathBuf;
-use treelink::corpus::{MAX_DEPTH, MAX_WORDS, ParallelTreebank};
+use std::path::{Path, PathBuf};
 use treelink::extract::RuleKind;
-use treelink::format::{Output, jsonl, links};
-use treelink::nodes::{Greedy, PublishedScore, Skip};
-use treelink::pipeline::{self, AlignOptions, Scoring};
+use treelink::format::Output;
+use treelink::pipeline::{Collection, PairFormat, Saving};
 
 /// Link the nodes of two treebanks that translate each other
 #[derive(clap::Args)]
@@ -17,17 +16,25 @@ pub struct Arguments {
     #[command(flatten)]
     corpus: Corpus,
 
-    /// Where the links go; a name in .gz is compressed
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    /// Where the links go: a file (compressed if it ends in .gz), or a folder for one file per document
+    #[arg(short, long, value_name = "PATH", default_value = "-")]
     output: PathBuf,
 
-    /// The format of the links [default: jsonl if FILE ends so, else links]
+    /// The format of the links [default: by PATH's extension; stockholm for projects; else links]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<Format>,
+    to: Option<PairFormat>,
 
     /// Also write the synchronous rules that the links license
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+
+    /// Also write which sentences each pair is made of, counted from 1
+    #[arg(long, value_name = "FILE")]
+    pair_list: Option<PathBuf>,
+
+    /// Drop this author's links from the input and find them afresh; may be repeated
+    #[arg(long, value_name = "NAME")]
+    redo_author: Vec<String>,
 
     #[command(flatten)]
     method: Method,
@@ -36,122 +43,104 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   treelink align source.penn target.penn -o links.txt --rules rules.txt
-  treelink align source.penn.gz target.penn.gz --to jsonl -o aligned.jsonl.gz
+  treelink align en.conllu de.conllu --pairs auto -o aligned.jsonl.gz
+  treelink align *alignments*.xml -o aligned/ --redo-author treelink
   treelink align source.penn target.penn --scorer score2 --skip 2 --span1";
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// One line for each pair: s0:s1-t0:t1=SCORE, in word offsets
-    Links,
-    /// One JSON object for each pair, with its trees, word links and node links
-    Jsonl,
-}
-
-/// How links are found.
-#[derive(clap::Args)]
-#[group(id = "method")]
-#[command(next_help_heading = "Method")]
-pub struct Method {
-    /// How node pairs are scored [default: overlap]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    scorer: Option<Scorer>,
-
-    /// On a tie between conflicting links, pass over 1: those links; 2: all links of their nodes
-    /// [default: 2]
-    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
-    skip: Option<u8>,
-
-    /// Link single words only after the phrases
-    #[arg(long)]
-    span1: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Scorer {
-    /// The word-link mass that two nodes share, self-trained on labels
-    Overlap,
-    /// score1 of Tinsley et al. (2007)
-    Score1,
-    /// score2 of Tinsley et al. (2007)
-    Score2,
-}
-
-impl Method {
-    /// Whether any of these options was given.
-    pub fn is_chosen(&self) -> bool {
-        self.scorer.is_some() || self.skip.is_some() || self.span1
-    }
-
-    /// Aligns `corpus`, and returns the summary.
-    pub fn align(&self, corpus: &mut ParallelTreebank, console: &Console) -> String {
-        let mut options = AlignOptions::default();
-        options.scoring = match self.scorer.unwrap_or(Scorer::Overlap) {
-            Scorer::Overlap => Scoring::Overlap,
-            Scorer::Score1 => Scoring::Published(PublishedScore::Score1),
-            Scorer::Score2 => Scoring::Published(PublishedScore::Score2),
-        };
-        let skip = if self.skip == Some(1) { Skip::Tied } else { Skip::TiedNodes };
-        options.search = Greedy { skip, span1: self.span1 };
-        let summary = pipeline::align(corpus, &options, console);
-
-        let mut pairs = count(corpus.len(), "pair");
-        if summary.empty_pairs > 0 {
-            pairs += &format!(" ({} with an empty side)", summary.empty_pairs);
-        }
-        let share = 100.0 * summary.linked_nodes as f64 / summary.nodes.max(1) as f64;
-        format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link"))
-    }
-}
-
-/// Names each pair that is too large to align or to give rules.
-pub fn warn_of_oversize(corpus: &ParallelTreebank, console: &Console) {
-    for tree in (0..corpus.len()).filter_map(|pair| corpus.oversize(pair)) {
-        let side = &corpus.sides()[tree.side];
-        let excess = match tree.words > MAX_WORDS {
-            true => format!("has {} words, over the limit of {MAX_WORDS}", tree.words),
-            false => format!("has a depth of {}, over the limit of {MAX_DEPTH}", tree.depth),
-        };
-        let (name, line, pair) = (&side.name, side.line(tree.pair), tree.pair + 1);
-        console.report(format_args!(
-            "warning: {name}:{line}: pair {pair} is left out: this tree {excess}"
-        ));
-    }
-}
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        files::check_distinct(self.corpus.paths(), self.rules.iter().chain([&self.output]))?;
-        let mut output = Output::create(&self.output)?;
-        let mut rules_output = self.rules.as_ref().map(Output::create).transpose()?;
-        let mut corpus = self.corpus.read(console)?;
-        warn_of_oversize(&corpus, console);
-        let mut summary = self.method.align(&mut corpus, console);
-        if let Some(output) = &mut rules_output {
-            summary +=
-                &format!(", {}", rules::write(&corpus, RuleKind::Synchronous, output, console)?);
+        let inputs = || self.corpus.paths.iter().chain(self.method.inputs());
+        files::check_distinct(inputs(), [])?;
+        let mut options = self.corpus.options();
+        options.redo_authors.clone_from(&self.redo_author);
+        let mut collection = files::load(&self.corpus.paths, &options, console)?;
+        if collection.reopened == 0 && !self.redo_author.is_empty() {
+            console.report("warning: no link has the author that --redo-author names");
         }
+        let others: Vec<_> =
+            self.rules.iter().chain(&self.pair_list).chain(self.method.outputs()).collect();
+        let saving = plan_saving(&collection, self.to, &self.output, inputs(), others)?;
+        let [mut rules_output, mut list_output] = [
+            self.rules.as_ref().map(Output::create).transpose()?,
+            self.pair_list.as_ref().map(Output::create).transpose()?,
+        ];
 
-        console.clear();
-        let format = self.format();
-        let written = output.write_items(corpus.len(), |pair, out| match format {
-            Format::Links => links::write(corpus.trees(pair), &corpus.links()[pair].nodes, out),
-            Format::Jsonl => jsonl::write(corpus.trees(pair), &corpus.links()[pair], out),
-        });
-        // Neither file is replaced unless both were written. A reader that has seen enough of the
-        // links still gets its rules.
-        if written.as_ref().err().is_none_or(is_closed_pipe) {
-            rules_output.map(Output::commit).transpose()?;
+        files::warn_of_oversize(&collection, console);
+        let mut summary = self.method.align(&mut collection.corpus, console)?;
+        if let Some(output) = &mut rules_output {
+            summary += &format!(
+                ", {}",
+                rules::write(&collection.corpus, RuleKind::Synchronous, output, console)?
+            );
         }
-        written?;
-        output.commit()?;
+        console.clear();
+        list_output.iter_mut().try_for_each(|output| output.write(&pair_list(&collection)))?;
+        // No file is replaced unless the links were written too. A reader that has seen enough of
+        // the links still gets its rules.
+        let mut commit = || {
+            [rules_output.take(), list_output.take()]
+                .into_iter()
+                .flatten()
+                .try_for_each(Output::commit)
+        };
+        let saved = saving.save(&collection, &mut commit);
+        if saved.as_ref().is_err_and(is_closed_pipe) {
+            commit()?;
+        }
+        console.notes(&saved?);
         console.summary(summary);
-        files::abandon(corpus);
+        files::abandon(collection);
         Ok(())
     }
+}
 
-    fn format(&self) -> Format {
-        let name = self.output.to_string_lossy().to_lowercase();
-        let by_name = name.trim_end_matches(".gz").ends_with(".jsonl").then_some(Format::Jsonl);
-        self.to.or(by_name).unwrap_or(Format::Links)
+/// Settles the format and the files, and makes sure that they can be written and are no inputs.
+pub fn plan_saving<'a>(
+    collection: &'a Collection,
+    format: Option<PairFormat>,
+    output: &Path,
+    inputs: impl Iterator<Item = &'a PathBuf>,
+    other_outputs: Vec<&PathBuf>,
+) -> Result<Saving, Failure> {
+    let are_projects = collection.documents.iter().all(|document| document.project.is_some());
+    let to_folder = files::is_folder(output, are_projects || collection.documents.len() > 1);
+    let format = format.unwrap_or(match files::extension(output).as_str() {
+        "jsonl" if !to_folder => PairFormat::Jsonl,
+        "xml" if !to_folder => PairFormat::Stockholm,
+        "dublin" if !to_folder => PairFormat::Dublin,
+        extension if are_projects && (to_folder || extension.is_empty()) => PairFormat::Stockholm,
+        _ => PairFormat::Links,
+    });
+    let saving = if to_folder {
+        Saving::to_folder(collection, format, output)
+    } else {
+        Saving::to_file(collection, format, output)
+    };
+    let saving = saving.map_err(|error| Failure::Usage(error.to_string()))?;
+    let inputs: Vec<&PathBuf> = inputs.chain(files::read_from(collection)).collect();
+    files::check_distinct(inputs, saving.paths().chain(other_outputs))?;
+    for path in saving.paths() {
+        if to_folder {
+            files::create_parents(path)?;
+        }
+        // Opening a pipe would use it up.
+        if path.is_file() || !path.exists() {
+            Output::create(path)?;
+        }
     }
+    Ok(saving)
+}
+
+/// For each pair: its source sentences, a tab, and its target sentences.
+fn pair_list(collection: &Collection) -> String {
+    let mut text = String::new();
+    for document in &collection.documents {
+        for n in 0..document.pairs.len() {
+            let sides = document.beads.get(n).cloned().unwrap_or_else(|| [vec![n], vec![n]]);
+            let [source, target] = sides
+                .map(|side| side.iter().map(|n| (n + 1).to_string()).collect::<Vec<_>>().join(" "));
+            text.extend([&source, "\t", &target, "\n"]);
+        }
+    }
+    text
 }

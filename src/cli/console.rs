@@ -1,11 +1,13 @@
 //! Standard error: progress bars, warnings, the log and the summary.
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 use tracing::Level;
 use treelink::Progress;
+use treelink::format::Notes;
 
 pub struct Console {
     /// Draws nothing unless standard error is a terminal.
@@ -37,13 +39,44 @@ impl Console {
 
     /// A warning or an error, shown even with `--quiet`.
     pub fn report(&self, message: impl Display) {
-        self.clear();
         // With standard error gone there is nowhere to complain.
-        let _ = writeln!(io::stderr(), "{message}");
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{message}"));
+    }
+
+    /// What a format could not carry.
+    pub fn notes(&self, notes: &Notes) {
+        for (verb, counts) in [("dropped", &notes.dropped), ("changed", &notes.changed)] {
+            let list = counts
+                .iter()
+                .map(|(what, &n)| format!("{} ({})", what.escape_debug(), HumanCount(n as u64)));
+            if !counts.is_empty() {
+                self.report(format_args!(
+                    "warning: {verb}: {}",
+                    list.collect::<Vec<_>>().join(", ")
+                ));
+            }
+        }
+    }
+
+    /// Files in a folder that were not read.
+    pub fn passed_over(&self, files: &[PathBuf]) {
+        for file in files.iter().take(10) {
+            self.report(format_args!(
+                "warning: {} is passed over: it shows no sign of trees",
+                file.display()
+            ));
+        }
+        if files.len() > 10 {
+            self.report(format_args!(
+                "warning: and so are {}",
+                count(files.len() - 10, "more file")
+            ));
+        }
     }
 
     /// The last line of a job, with the time that it took.
     pub fn summary(&self, message: impl Display) {
+        self.clear();
         if !self.quiet {
             self.report(format_args!("{message}, {:.2} s", self.started.elapsed().as_secs_f64()));
         }
@@ -70,5 +103,5 @@ impl Progress for Console {
 
 /// "1 pair", "1,200 pairs".
 pub fn count(n: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(n as u64), if n == 1 { "" } else { "s" })
+    format!("{} {noun}{}", HumanCount(n as u64), if n == 1 { "" } else { "s" })
 }

@@ -23,7 +23,7 @@ pub struct Links {
     #[arg(long, value_name = "FILE")]
     gold: PathBuf,
 
-    /// The links to measure [default: those in a jsonl file]
+    /// The links to measure [default: those that the input holds]
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
 
@@ -55,15 +55,14 @@ impl Arguments {
 
 impl Links {
     fn run(&self, console: &Console) -> Result<(), Failure> {
-        if self.links.is_none() && !self.corpus.has_links() {
+        let inputs = || self.corpus.paths.iter().chain(&self.links).chain([&self.gold]);
+        files::check_distinct(inputs(), [])?;
+        let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
+        if self.links.is_none() && !collection.has_links {
             return Err(Failure::Usage("name the links to measure with --links FILE".into()));
         }
-        files::check_distinct(
-            self.corpus.paths().chain(&self.links).chain([&self.gold]),
-            [&self.output],
-        )?;
-        let mut output = Output::create(&self.output)?;
-        let mut corpus = self.corpus.read(console)?;
+        files::check_distinct(inputs().chain(files::read_from(&collection)), [&self.output])?;
+        let (mut output, mut corpus) = (Output::create(&self.output)?, collection.corpus);
         let gold = files::read_links(&self.gold, &corpus)?;
         let predicted = match &self.links {
             Some(path) => files::read_links(path, &corpus)?,
@@ -81,8 +80,7 @@ impl Links {
             ("non-lexical", scores.non_lexical),
         ];
         console.clear();
-        output
-            .write_items(1, |_, out| *out += &if self.json { json(rows) } else { table(rows) })?;
+        output.write(&if self.json { json(rows) } else { table(rows) })?;
         Ok(output.commit()?)
     }
 }

@@ -1,21 +1,69 @@
 //! The files that a command is given.
 
-use crate::{Failure, console::Console};
+use crate::Failure;
+use crate::console::{Console, count};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use treelink::Result;
-use treelink::corpus::{NodeLink, ParallelTreebank};
-use treelink::format::{Input, links};
-use treelink::pipeline::{self, StepCheck};
+use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, ParallelTreebank};
+use treelink::format::{Encoding, Format, Input, ReadOptions, links};
+use treelink::pipeline::{self, Collection, FileOrder, LoadOptions, Pairing, StepCheck};
+use treelink::{Error, Result};
 
-/// `SOURCE TARGET`, or one file in their place.
+/// How trees are read.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The format of the input [default: known from its first bytes and its name]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Input")]
+    from: Option<Format>,
+
+    /// The encoding of the input, such as latin1 or gbk [default: UTF-8, or what the file says]
+    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
+    encoding: Option<&'static Encoding>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let spellings = [name.into(), name.replace('_', "-"), name.replace(['-', '_'], "")];
+    let found =
+        spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    found.ok_or("no such encoding; try utf-8, latin1, windows-1250, gbk, big5, shift_jis or euc-kr")
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { format: self.from, encoding: self.encoding }
+    }
+
+    pub fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.read = self.options();
+        options
+    }
+}
+
+/// `SOURCE TARGET`, or files that hold both.
 #[derive(clap::Args)]
 pub struct Corpus {
-    /// The source treebank, in Penn brackets; or, alone, a file from `align --to jsonl`.
-    /// Gzip is read as it is, and `-` is standard input
-    source: PathBuf,
+    /// A source and a target treebank, or two folders of them; or files that hold both sides
+    /// (jsonl, Stockholm TreeAligner, dublin). Gzip is read as it is, and `-` is standard input
+    #[arg(required = true, value_name = "SOURCE TARGET")]
+    pub paths: Vec<PathBuf>,
 
-    /// The target treebank: its tree n translates tree n of the source
-    target: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+
+    /// Which sentences go together [default: position, or a project's own pairs]
+    #[arg(long, value_name = "HOW", ignore_case = true, help_heading = "Input")]
+    pairs: Option<Pairing>,
+
+    /// Which files of two folders go together
+    #[arg(
+        long,
+        value_name = "HOW",
+        default_value = "name",
+        ignore_case = true,
+        help_heading = "Input"
+    )]
+    files: FileOrder,
 
     /// Go on even if sentence lengths say that the sides have slipped out of step
     #[arg(long, help_heading = "Input")]
@@ -23,23 +71,99 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.source).chain(&self.target)
+    pub fn options(&self) -> LoadOptions {
+        let mut options = self.reading.load_options();
+        (options.pairing, options.file_order) = (self.pairs, self.files);
+        options.step_check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
+        options
     }
+}
 
-    /// Whether it is one file, which also holds links.
-    pub fn has_links(&self) -> bool {
-        self.target.is_none()
+/// Reads a corpus, and warns of what will be left out.
+pub fn load(paths: &[PathBuf], options: &LoadOptions, console: &Console) -> Result<Collection> {
+    let collection = pipeline::load(paths, options, console)?;
+    console.passed_over(&collection.passed_over);
+    if let Some(first) = collection.stale.first() {
+        let entries = count(collection.stale.len(), "id");
+        console.report(format_args!(
+            "warning: the treebanks lack {entries} of the project; the first is at {first}"
+        ));
     }
+    Ok(collection)
+}
 
-    pub fn read(&self, console: &Console) -> Result<ParallelTreebank> {
-        let source = Input::open(&self.source)?;
-        let check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
-        match &self.target {
-            Some(target) => pipeline::read_sides([source, Input::open(target)?], check, console),
-            None => pipeline::read_pairs(source, console),
+/// An input file, with the name that its output gets in a folder.
+pub struct Found {
+    pub path: PathBuf,
+    pub name: PathBuf,
+}
+
+/// The files that `paths` name, with each folder's treebanks in its place. There is at least one.
+pub fn expand(
+    paths: &[PathBuf],
+    except: Option<&PathBuf>,
+    options: ReadOptions,
+    console: &Console,
+) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for path in paths {
+        let name =
+            Path::new(path.file_name().filter(|&name| name != "-").unwrap_or("stdin".as_ref()));
+        if !path.is_dir() {
+            found.push(Found { path: path.clone(), name: name.into() });
+            continue;
         }
+        let listed = pipeline::list_folder(path, except.map(PathBuf::as_path), options)?;
+        console.passed_over(&listed.others.iter().map(|file| path.join(file)).collect::<Vec<_>>());
+        if listed.treebanks.is_empty() {
+            return Err(Error::Job(format!("{} holds no trees", path.display())));
+        }
+        // Several folders keep their own names, as `cp -r` would.
+        let prefix = path.file_name().filter(|_| paths.len() > 1).map_or(Path::new(""), Path::new);
+        found.extend(
+            listed
+                .treebanks
+                .iter()
+                .map(|file| Found { path: path.join(file), name: prefix.join(file) }),
+        );
     }
+    Ok(found)
+}
+
+/// Names each pair that is too large to align or to give rules.
+pub fn warn_of_oversize(collection: &Collection, console: &Console) {
+    for (file, tree) in collection.oversize() {
+        let excess = match tree.words > MAX_WORDS {
+            true => format!("has {} words, over the limit of {MAX_WORDS}", tree.words),
+            false => format!("has a depth of {}, over the limit of {MAX_DEPTH}", tree.depth),
+        };
+        let (file, line, pair) =
+            (file.display(), collection.corpus.sides()[tree.side].line(tree.pair), tree.pair + 1);
+        console.report(format_args!(
+            "warning: {file}:{line}: pair {pair} is left out: this tree {excess}"
+        ));
+    }
+}
+
+/// Whether `-o` names a folder: one that exists, one with a final slash, or, for a job that has
+/// several files by nature, a new name without an extension.
+pub fn is_folder(output: &Path, is_batch: bool) -> bool {
+    let has_slash = output.to_string_lossy().ends_with(std::path::is_separator);
+    let is_bare = !output.exists() && output.extension().is_none() && output != Path::new("-");
+    output.is_dir() || has_slash || (is_batch && is_bare)
+}
+
+/// Makes the folders that `file` will be in.
+pub fn create_parents(file: &Path) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Error::Io { file: folder.display().to_string(), cause })
+}
+
+/// The extension of a file's name, before any `.gz`, in lower case.
+pub fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).into()
 }
 
 pub fn read_links(path: &Path, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>>> {
@@ -51,13 +175,18 @@ pub fn abandon<T>(data: T) {
     std::mem::forget(data);
 }
 
+/// The files of `collection` that no output may replace.
+pub fn read_from(collection: &Collection) -> impl Iterator<Item = &PathBuf> {
+    collection.inputs().filter(|path| path.as_os_str() != "-")
+}
+
 /// Refuses to read standard input twice, to write over an input, or to write one file twice.
 pub fn check_distinct<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<(), Failure> {
     let is_standard = |path: &&PathBuf| path.as_os_str() == "-";
-    let (standard, mut taken): (Vec<_>, Vec<_>) = inputs.into_iter().partition(is_standard);
+    let (standard, inputs): (Vec<_>, Vec<_>) = inputs.into_iter().partition(is_standard);
     if standard.len() > 1 {
         return Err(Failure::Usage("only one input can come from standard input".into()));
     }
@@ -65,13 +194,12 @@ pub fn check_distinct<'a>(
     if standard.len() > 1 {
         return Err(Failure::Usage("only one result can go to standard output".into()));
     }
+    let mut taken: HashSet<_> = inputs.into_iter().map(|path| resolve(path)).collect();
     for output in files.into_iter().filter(|path| path.is_file() || !path.exists()) {
-        if taken.iter().any(|other| resolve(other) == resolve(output)) {
-            let message =
-                format!("{} is named twice: writing it would lose data", output.display());
-            return Err(Failure::Usage(message));
+        if !taken.insert(resolve(output)) {
+            let reason = "is an input, or would be written twice: that would lose data";
+            return Err(Failure::Usage(format!("{} {reason}", output.display())));
         }
-        taken.push(output);
     }
     Ok(())
 }

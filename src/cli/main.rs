@@ -1,9 +1,12 @@
 //! The `treelink` command: arguments, messages and exit codes.
 
 mod align;
+mod check;
 mod console;
+mod convert;
 mod eval;
 mod files;
+mod method;
 mod rules;
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
@@ -36,6 +39,8 @@ Examples:
   treelink align source.penn target.penn -o links.txt --rules rules.txt
   treelink rules source.penn target.penn --links links.txt --kind gapped
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
+  treelink convert corpus/ --to tiger-xml -o converted/
+  treelink check corpus/
 
 Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
 
@@ -43,6 +48,8 @@ Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
 enum Command {
     Align(align::Arguments),
     Rules(rules::Arguments),
+    Convert(convert::Arguments),
+    Check(check::Arguments),
     /// Measure results against gold data
     #[command(subcommand)]
     Eval(eval::Arguments),
@@ -53,6 +60,8 @@ enum Failure {
     /// The arguments make no sense together.
     Usage(String),
     Job(Error),
+    /// The faults have been shown already.
+    Reported,
 }
 
 impl From<Error> for Failure {
@@ -68,18 +77,27 @@ fn main() -> ExitCode {
     let outcome = pipeline::with_threads(threads, || match &cli.command {
         Command::Align(arguments) => arguments.run(&console),
         Command::Rules(arguments) => arguments.run(&console),
+        Command::Convert(arguments) => arguments.run(&console),
+        Command::Check(arguments) => arguments.run(&console),
         Command::Eval(arguments) => arguments.run(&console),
     });
+    console.clear();
     match outcome.unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Job(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
             Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
         }
+        Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Job(error)) => {
             console.report(format_args!("error: {error}"));
-            if matches!(&error, Error::OutOfStep(slip) if slip.counts[0] == slip.counts[1]) {
-                console.report("If the pairs are right as they stand, pass --no-step-check.");
+            if let Error::OutOfStep(slip) = &error {
+                console.report(
+                    "To have the sentences paired by their lengths and words, pass --pairs auto.",
+                );
+                if slip.counts[0] == slip.counts[1] {
+                    console.report("If the pairs are right as they stand, pass --no-step-check.");
+                }
             }
             ExitCode::FAILURE
         }

@@ -1,9 +1,9 @@
 //! `treelink rules`
 
 use crate::Failure;
-use crate::align::{Method, warn_of_oversize};
 use crate::console::{Console, count};
 use crate::files::{self, Corpus};
+use crate::method::Method;
 use std::path::PathBuf;
 use treelink::corpus::ParallelTreebank;
 use treelink::extract::RuleKind;
@@ -21,7 +21,7 @@ pub struct Arguments {
     #[arg(long, default_value = "synchronous", ignore_case = true)]
     kind: RuleKind,
 
-    /// Node links to use [default: those in a jsonl file, or else align first]
+    /// Node links to use [default: those that the input holds, or else align first]
     #[arg(long, value_name = "FILE", conflicts_with = "method")]
     links: Option<PathBuf>,
 
@@ -43,16 +43,22 @@ Examples:
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        files::check_distinct(self.corpus.paths().chain(&self.links), [&self.output])?;
+        let inputs = || self.corpus.paths.iter().chain(&self.links).chain(self.method.inputs());
+        files::check_distinct(inputs(), [])?;
+        let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
+        files::check_distinct(
+            inputs().chain(files::read_from(&collection)),
+            self.method.outputs().chain([&self.output]),
+        )?;
         let mut output = Output::create(&self.output)?;
-        let mut corpus = self.corpus.read(console)?;
-        warn_of_oversize(&corpus, console);
+        files::warn_of_oversize(&collection, console);
+        let (mut corpus, has_links) = (collection.corpus, collection.has_links);
         let mut summary = count(corpus.len(), "pair");
         if let Some(path) = &self.links {
             let given = files::read_links(path, &corpus)?;
             corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
-        } else if !self.corpus.has_links() || self.method.is_chosen() {
-            summary = self.method.align(&mut corpus, console);
+        } else if !has_links || self.method.is_chosen() {
+            summary = self.method.align(&mut corpus, console)?;
         }
         let rules = write(&corpus, self.kind, &mut output, console)?;
         output.commit()?;

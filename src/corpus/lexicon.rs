@@ -3,16 +3,30 @@
 use super::{Key, WordLink};
 use foldhash::HashMap;
 
-/// Relative frequencies of word links, with unlinked words counted against NULL.
+/// For a source word and a target word: P(target | source) and P(source | target).
 ///
-/// `None` stands for NULL. Words that were never linked to each other have probability 0.
-#[derive(Debug, Clone, Default)]
+/// `None` stands for NULL. Words without an entry have probability 0.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Lexicon {
+    /// The entries.
+    pub entries: HashMap<[Option<Key>; 2], [f64; 2]>,
+}
+
+impl Lexicon {
+    /// Both probabilities of a source word and a target word.
+    pub fn probabilities(&self, words: [Option<Key>; 2]) -> [f64; 2] {
+        self.entries.get(&words).copied().unwrap_or_default()
+    }
+}
+
+/// Counts of word links, with unlinked words counted against NULL.
+#[derive(Debug, Clone, Default)]
+pub struct LinkCounts {
     counts: HashMap<[Option<Key>; 2], u64>,
     totals: [HashMap<Option<Key>, u64>; 2],
 }
 
-impl Lexicon {
+impl LinkCounts {
     /// Counts the links of one sentence pair.
     pub fn count(&mut self, words: [&[Key]; 2], links: &[WordLink]) {
         let mut unlinked = words.map(|words| words.iter().copied().map(Some).collect::<Vec<_>>());
@@ -44,10 +58,17 @@ impl Lexicon {
         }
     }
 
-    /// P(target | source) and P(source | target), for a source word and a target word.
-    pub fn probabilities(&self, words: [Option<Key>; 2]) -> [f64; 2] {
-        self.counts.get(&words).map_or([0.0; 2], |&count| {
-            [0, 1].map(|given| count as f64 / self.totals[given][&words[given]] as f64)
-        })
+    /// Relative frequencies, after taking `discount` from each count.
+    pub fn lexicon(&self, discount: u64) -> Lexicon {
+        let entries =
+            self.counts.iter().filter(|entry| *entry.1 > discount).map(|(&words, &count)| {
+                (
+                    words,
+                    [0, 1].map(|given| {
+                        (count - discount) as f64 / self.totals[given][&words[given]] as f64
+                    }),
+                )
+            });
+        Lexicon { entries: entries.collect() }
     }
 }

@@ -51,27 +51,46 @@ pub enum Author {
     Treelink,
     /// The file did not say.
     Unknown,
-    /// A person, or another program.
-    Named(Arc<String>),
+    /// A person or another program; or this one, in a project that has taken its links over.
+    Signed(Arc<Signature>),
+}
+
+/// What a file says of a link's origin.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Signature {
+    /// The author.
+    pub name: Option<String>,
+    /// The last change, as written.
+    pub date: Option<String>,
 }
 
 impl Author {
-    /// The author that a file calls `name`.
-    pub fn from_name(name: Option<&str>) -> Self {
-        match name {
+    /// What files call this program.
+    pub const TREELINK: &str = "treelink";
+
+    /// A link with this author is kept by the aligner, whatever the name.
+    pub fn signed(name: Option<&str>, date: Option<&str>) -> Self {
+        match name.or(date) {
             None => Self::Unknown,
-            Some("treelink") => Self::Treelink,
-            Some(name) => Self::Named(Arc::new(name.into())),
+            Some(_) => Self::Signed(Arc::new(Signature {
+                name: name.map(Into::into),
+                date: date.map(Into::into),
+            })),
         }
     }
 
     /// What files call this author.
     pub fn name(&self) -> Option<&str> {
         match self {
-            Self::Treelink => Some("treelink"),
+            Self::Treelink => Some(Self::TREELINK),
             Self::Unknown => None,
-            Self::Named(name) => Some(name),
+            Self::Signed(signature) => signature.name.as_deref(),
         }
+    }
+
+    /// When the link was last changed, if a file said so.
+    pub fn date(&self) -> Option<&str> {
+        if let Self::Signed(signature) = self { signature.date.as_deref() } else { None }
     }
 }
 

@@ -5,10 +5,10 @@ mod links;
 mod text;
 mod treebank;
 
-pub use lexicon::Lexicon;
-pub use links::{Author, LinkKind, NodeLink, PairLinks, WordLink};
-pub use text::{Bitext, Factor, Key, Text};
-pub use treebank::{MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank, Treebank};
+pub use lexicon::{Lexicon, LinkCounts};
+pub use links::{Author, LinkKind, NodeLink, PairLinks, Signature, WordLink};
+pub use text::{Bitext, Factor, Key, Text, fold_case};
+pub use treebank::{Bead, MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank, Treebank};
 
 /// The index of the source side in any `[_; 2]` of this crate.
 pub const SOURCE: usize = 0;

@@ -121,7 +121,8 @@ impl Text {
     }
 }
 
-fn fold_case(word: &str) -> String {
+/// A word as the models know it: in lower case, and composed (NFC).
+pub fn fold_case(word: &str) -> String {
     word.to_lowercase().nfc().collect()
 }
 

@@ -20,6 +20,12 @@ pub struct Treebank {
 }
 
 impl Treebank {
+    /// Adds a tree that starts on `line`.
+    pub fn push(&mut self, line: usize, tree: Tree) {
+        self.lines.push(line);
+        self.trees.push(tree);
+    }
+
     /// The line on which tree `index` starts, or its number if it comes from no file.
     pub fn line(&self, index: usize) -> usize {
         self.lines.get(index).copied().unwrap_or(index + 1)
@@ -41,6 +47,33 @@ impl ParallelTreebank {
     pub fn new(sides: [Treebank; 2]) -> Self {
         assert_eq!(sides[0].trees.len(), sides[1].trees.len(), "sides of different lengths");
         Self { links: vec![PairLinks::default(); sides[0].trees.len()], sides }
+    }
+
+    /// Adds a pair, with the line on which each tree starts.
+    pub fn push(&mut self, lines: [usize; 2], trees: [Tree; 2], links: PairLinks) {
+        self.sides
+            .iter_mut()
+            .zip(lines)
+            .zip(trees)
+            .for_each(|((side, line), tree)| side.push(line, tree));
+        self.links.push(links);
+    }
+
+    /// No pairs yet, from files with these names.
+    pub fn named(names: [&str; 2]) -> Self {
+        Self::new(names.map(|name| Treebank { name: name.into(), ..Treebank::default() }))
+    }
+
+    /// Adds the pairs of `other` after these.
+    pub fn append(&mut self, other: Self) {
+        if self.is_empty() {
+            return *self = other;
+        }
+        for (side, other) in self.sides.iter_mut().zip(other.sides) {
+            side.lines.extend(other.lines);
+            side.trees.extend(other.trees);
+        }
+        self.links.extend(other.links);
     }
 
     /// The number of pairs.
@@ -90,6 +123,10 @@ impl ParallelTreebank {
         })
     }
 }
+
+/// The source and the target sentences that make up one pair, by their numbers from 0. One side is
+/// empty for a sentence without a translation.
+pub type Bead = [Vec<usize>; 2];
 
 /// A tree over [`MAX_WORDS`] or [`MAX_DEPTH`]. Its pair keeps its place and gets no links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

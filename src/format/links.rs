@@ -4,7 +4,7 @@
 //! discontinuous yield is written `0:2,5:7`.
 
 use super::Input;
-use super::records::{self, EachLine, Record};
+use super::records::{self, Record, each_line};
 use crate::corpus::{Author, LinkKind, NodeLink, ParallelTreebank};
 use crate::error::{Error, Fault, Result, shorten};
 use crate::tree::{NodeId, Span, Tree, Yields};
@@ -46,12 +46,8 @@ fn write_blocks(blocks: impl Iterator<Item = Span>, out: &mut String) {
 /// Reads the links of every pair of `corpus`. A span that matches no node is an error.
 pub fn read(input: Input, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>>> {
     let name = input.name().to_owned();
-    let mut pairs = Vec::with_capacity(corpus.len());
-    let line = |(): &mut (), record: Record<'_>| read_line(record, corpus);
-    records::parse(input, EachLine, line, |links| {
-        pairs.push(links?);
-        Ok(())
-    })?;
+    let line = |(): &mut (), record: Record<'_>| read_line(record, corpus).map(Some);
+    let mut pairs = records::collect(input, each_line(), line)?;
     if pairs.len() < corpus.len() {
         let (lines, wanted) = (pairs.len(), corpus.len());
         return Err(Error::Job(format!(
@@ -75,8 +71,7 @@ fn read_line(record: Record<'_>, corpus: &ParallelTreebank) -> Result<Vec<NodeLi
     }
     let nodes = corpus.trees(record.index).map(NodeIndex::new);
     let link = |item: &str| {
-        let offset = item.as_ptr().addr() - text.as_ptr().addr();
-        read_link(item, &nodes, record.index).map_err(|message| record.fault(offset, message))
+        read_link(item, &nodes, record.index).map_err(|message| record.fault_at(item, message))
     };
     text.split_ascii_whitespace().map(link).collect()
 }

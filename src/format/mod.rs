@@ -1,12 +1,35 @@
 //! Reading and writing: one file for each exchange format, and the plumbing that they share.
+//!
+//! [`Source`] reads trees in any [`Format`], and [`Writer`] writes them.
 
+mod alpino;
+mod conllu;
+mod detect;
+mod discbracket;
+pub mod dublin;
+mod export;
 mod input;
 pub mod jsonl;
+pub mod lexicon;
 pub mod links;
+mod moses;
+mod nbest;
+mod notes;
 mod output;
 pub mod penn;
+mod plain;
+mod psd;
 mod records;
 pub mod rule_text;
+mod source;
+pub mod stockholm;
+mod tiger;
+mod writer;
+mod xml;
 
-pub use input::Input;
+pub use detect::Format;
+pub use input::{Encoding, Input};
+pub use notes::Notes;
 pub use output::Output;
+pub use source::{Item, ReadOptions, Source};
+pub use writer::{TreeFormat, Writer, raise};

@@ -53,26 +53,40 @@ impl Output {
         render: impl Fn(usize, &mut String) + Sync,
     ) -> Result<()> {
         const BLOCK: usize = 512;
+        self.write_blocks(count.div_ceil(BLOCK), |block, out| {
+            (block * BLOCK..count.min((block + 1) * BLOCK)).for_each(|item| render(item, out));
+        })
+    }
+
+    /// Writes `text` as it is.
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        self.write_blocks(usize::from(!text.is_empty()), |_, out| out.push_str(text))
+    }
+
+    /// Like [`Output::write_items`], for items that are each worth a task of their own.
+    pub fn write_blocks(
+        &mut self,
+        count: usize,
+        render: impl Fn(usize, &mut String) + Sync,
+    ) -> Result<()> {
         let gzip = self.gzip;
-        let block = |first: usize| {
+        let block = |block: usize| {
             let mut text = String::new();
-            (first..count.min(first + BLOCK)).for_each(|item| render(item, &mut text));
+            render(block, &mut text);
             pack(text, gzip)
         };
-        let firsts: Vec<usize> = (0..count).step_by(BLOCK).collect();
+        let blocks: Vec<usize> = (0..count).collect();
         let mut ready = Vec::new();
-        for wave in firsts.chunks(4 * rayon::current_num_threads()) {
-            let (written, next) = rayon::join(
-                || self.write_blocks(ready),
-                || wave.par_iter().map(|&first| block(first)).collect(),
-            );
+        for wave in blocks.chunks(8 * rayon::current_num_threads()) {
+            let (written, next) =
+                rayon::join(|| self.put(ready), || wave.par_iter().map(|&n| block(n)).collect());
             written?;
             ready = next;
         }
-        self.write_blocks(ready)
+        self.put(ready)
     }
 
-    fn write_blocks(&mut self, blocks: Vec<io::Result<Vec<u8>>>) -> Result<()> {
+    fn put(&mut self, blocks: Vec<io::Result<Vec<u8>>>) -> Result<()> {
         self.written |= !blocks.is_empty();
         let sink: &mut dyn Write = match &mut self.sink {
             Sink::File(file) => file,
@@ -86,7 +100,7 @@ impl Output {
     pub fn commit(mut self) -> Result<()> {
         if !self.written {
             // An empty gzip file still needs its header.
-            self.write_blocks(vec![pack(String::new(), self.gzip)])?;
+            self.put(vec![pack(String::new(), self.gzip)])?;
         }
         match self.sink {
             Sink::File(file) => file.commit().map_err(Error::io(&self.name)),

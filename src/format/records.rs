@@ -1,163 +1,270 @@
 //! Cutting a stream into records with a byte scan, and parsing the records on all threads.
 
-use super::Input;
-use crate::error::{Error, Fault, Result};
+use super::{Encoding, Input};
+use crate::error::{Error, Fault, Result, line_breaks};
 use rayon::prelude::*;
 use std::io::Read;
 
 /// The most bytes that one record may have. A tree of a thousand words has well under 1 MB.
 const MAX_RECORD: usize = 32 << 20;
-/// How much is read at a time for each thread.
-const BLOCK: usize = 1 << 20;
+/// How much is read at a time.
+const BLOCK: usize = 2 << 20;
+/// Each fault costs a scan of its record, so after this many the rest of the record counts as one.
+pub(super) const MAX_FAULTS: usize = 100;
 
 /// Finds where the records of one format begin.
 pub(super) trait Cutter: Send {
-    /// Sees the start of the file, before any line.
-    fn preview(&mut self, _head: &[u8]) {}
-    /// Sees each line in turn, without its line end, and says whether a new record starts with it.
-    fn starts_record(&mut self, line: &[u8]) -> bool;
+    /// Adds the starts that it finds in `bytes` from `from` on, and returns how far it got. Unless
+    /// the file ends here, it is called again with more.
+    fn scan(&mut self, bytes: &[u8], from: usize, at_end: bool, starts: &mut Vec<usize>) -> usize;
 }
 
-/// Makes a record of each line.
-pub(super) struct EachLine;
+/// Cuts between lines: the function sees each in turn, and says whether it starts a record.
+pub(super) struct ByLine<F>(pub F);
 
-impl Cutter for EachLine {
-    fn starts_record(&mut self, _: &[u8]) -> bool {
-        true
+impl<F: FnMut(&[u8]) -> bool + Send> Cutter for ByLine<F> {
+    /// Lines end in LF, CRLF or a lone CR.
+    fn scan(
+        &mut self,
+        bytes: &[u8],
+        mut from: usize,
+        at_end: bool,
+        starts: &mut Vec<usize>,
+    ) -> usize {
+        while from < bytes.len() {
+            let rest = &bytes[from..];
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let ending = match rest[length..] {
+                [] | [b'\r'] if !at_end => break,
+                [b'\r', b'\n', ..] => 2,
+                _ => 1,
+            };
+            starts.extend((self.0)(&rest[..length]).then_some(from));
+            from += length + ending;
+        }
+        from
     }
 }
 
-/// Whole lines of a file that can be parsed apart from the rest.
+/// Makes a record of each line.
+pub(super) fn each_line() -> impl Cutter {
+    ByLine(|_: &[u8]| true)
+}
+
+/// A stretch of a file that can be parsed apart from the rest.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Record<'a> {
     file: &'a str,
+    decoded_from: Option<&'static Encoding>,
     /// Its number in the file, from 0.
     pub index: usize,
+    pub is_last: bool,
     /// The number of its first line, from 1.
     pub line: usize,
-    bytes: &'a [u8],
+    /// The characters before it on that line.
+    indent: usize,
+    pub bytes: &'a [u8],
 }
 
 impl<'a> Record<'a> {
+    /// All of `bytes`, as one record.
+    pub fn whole(input: &'a Input, bytes: &'a [u8]) -> Self {
+        let decoded_from = input.decoded_from;
+        Self {
+            file: input.name(),
+            decoded_from,
+            index: 0,
+            is_last: true,
+            line: 1,
+            indent: 0,
+            bytes,
+        }
+    }
+
     pub fn text(&self) -> Result<&'a str, Box<Fault>> {
-        std::str::from_utf8(self.bytes).map_err(|error| {
+        let text = std::str::from_utf8(self.bytes).map_err(|error| {
             let at = error.valid_up_to();
             let byte = self.bytes[at];
-            self.fault(
-                at,
-                format!(
-                    "byte 0x{byte:02X} is not UTF-8 text; save the file as UTF-8 (it may be Latin-1), \
-                     or unpack it if it is compressed with anything but gzip"
-                ),
-            )
-        })
+            let advice = "name the file's encoding, such as --encoding latin1, or unpack it if it is \
+                          compressed with anything but gzip";
+            self.fault(at, format!("byte 0x{byte:02X} is not UTF-8 and may be Latin-1; {advice}"))
+        })?;
+        match self.decoded_from.and_then(|encoding| Some((encoding, text.find('\u{FFFD}')?))) {
+            Some((encoding, at)) => {
+                Err(self.fault(at, format!("these bytes are not {}", encoding.name())))
+            }
+            None => Ok(text),
+        }
     }
 
     /// A fault at byte `offset` of the record.
     pub fn fault(&self, offset: usize, message: impl Into<String>) -> Box<Fault> {
+        let offset = offset.min(self.bytes.len());
         let before = String::from_utf8_lossy(&self.bytes[..offset]);
         let after = &self.bytes[offset..self.bytes.len().min(offset + 256)];
         let text = [&*before, &*String::from_utf8_lossy(after)].concat();
-        Fault::at(self.file, self.line, &text, before.len(), message)
+        let mut fault = Fault::at(self.file, self.line, &text, before.len(), message);
+        if fault.line == self.line {
+            fault.column += self.indent;
+        }
+        fault
+    }
+
+    /// The byte offset of `part`, which is a slice of the record.
+    pub fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.bytes.as_ptr().addr()
+    }
+
+    /// A fault at the start of `part`, which is a slice of the record.
+    pub fn fault_at(&self, part: &str, message: impl Into<String>) -> Box<Fault> {
+        self.fault(self.offset(part), message)
+    }
+
+    /// The line on which byte `offset` stands.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line + line_breaks(&self.bytes[..offset])
+    }
+
+    /// The piece of the record that `part` is.
+    pub fn narrow(&self, part: &'a str) -> Self {
+        let (line, indent) = advance((self.line, self.indent), &self.bytes[..self.offset(part)]);
+        Self { line, indent, bytes: part.as_bytes(), ..*self }
     }
 }
 
-/// Text with the start and the line number of each record in it.
-#[derive(Default)]
+/// The lines of `text` that hold more than white space, trimmed.
+pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut start = 0;
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    let lines = ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii());
+    lines.filter(|line| !line.is_empty())
+}
+
+/// A line number, and the characters before a place on that line.
+type Place = (usize, usize);
+
+fn advance((line, indent): Place, bytes: &[u8]) -> Place {
+    let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte as i8 >= -0x40).count();
+    match memchr::memrchr2(b'\n', b'\r', bytes) {
+        Some(last) => (line + line_breaks(bytes), characters(&bytes[last + 1..])),
+        None => (line, indent + characters(bytes)),
+    }
+}
+
+/// Whole records, each with its start.
 struct Block {
     bytes: Vec<u8>,
-    starts: Vec<(usize, usize)>,
+    starts: Vec<(usize, Place)>,
+    is_last: bool,
 }
 
 struct Blocks<C> {
     input: Input,
     cutter: C,
-    /// The last record so far, which may go on.
-    pending: Block,
+    /// The last record so far, which may go on, with its place.
+    pending: Vec<u8>,
+    place: Place,
     /// How much of `pending` the cutter has seen.
     scanned: usize,
-    lines: usize,
-    done: bool,
 }
 
 impl<C: Cutter> Blocks<C> {
-    fn next(&mut self) -> Result<Option<Block>> {
-        if self.done {
-            return Ok(None);
+    fn next(&mut self) -> Result<Block> {
+        let mut bytes = std::mem::take(&mut self.pending);
+        if bytes.len() > MAX_RECORD {
+            let (line, indent) = self.place;
+            let message = format!(
+                "what starts here does not end within the limit of {} MB",
+                MAX_RECORD >> 20
+            );
+            return Err(Record { line, indent, ..Record::whole(&self.input, &bytes) }
+                .fault(0, message)
+                .into());
         }
-        let mut block = std::mem::take(&mut self.pending);
-        if block.bytes.len() > MAX_RECORD {
-            let line = block.starts.first().map_or(1, |start| start.1);
-            let record = Record { file: self.input.name(), index: 0, line, bytes: &block.bytes };
-            let limit = MAX_RECORD >> 20;
-            let message = format!("what starts here does not end within the limit of {limit} MB");
-            return Err(record.fault(0, message).into());
-        }
-        let size = BLOCK * rayon::current_num_threads().min(16);
-        block.bytes.reserve(size);
-        let read = self.input.reader.by_ref().take(size as u64).read_to_end(&mut block.bytes);
-        self.done = read.map_err(Error::io(self.input.name()))? < size;
-        if self.lines == 0 {
-            self.cutter.preview(&block.bytes[..block.bytes.len().min(BLOCK)]);
-        }
-        self.scan(&mut block);
-        if !self.done {
-            let last = block.starts.pop();
-            let start = last.map_or(0, |(start, _)| start);
-            self.pending.bytes = block.bytes.split_off(start);
-            self.pending.starts.extend(last.map(|(_, line)| (0, line)));
-            self.scanned -= start;
-        }
-        Ok(Some(block))
-    }
-
-    /// Lines end in LF, CRLF or a lone CR.
-    fn scan(&mut self, block: &mut Block) {
-        while self.scanned < block.bytes.len() {
-            let rest = &block.bytes[self.scanned..];
-            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            let ending = match rest[length..] {
-                [] | [b'\r'] if !self.done => return,
-                [b'\r', b'\n', ..] => 2,
-                _ => 1,
-            };
-            self.lines += 1;
-            if self.cutter.starts_record(&rest[..length]) || self.lines == 1 {
-                block.starts.push((self.scanned, self.lines));
-            }
-            self.scanned += length + ending;
-        }
+        let read = self.input.stream.by_ref().take(BLOCK as u64).read_to_end(&mut bytes);
+        let is_last = read.map_err(Error::io(self.input.name()))? < BLOCK;
+        let mut cuts = vec![0];
+        self.scanned = self.cutter.scan(&bytes, self.scanned, is_last, &mut cuts);
+        cuts.extend(is_last.then_some(bytes.len()));
+        cuts.dedup();
+        let starts = cuts.windows(2).map(|record| {
+            let next = advance(self.place, &bytes[record[0]..record[1]]);
+            (record[0], std::mem::replace(&mut self.place, next))
+        });
+        let (starts, end) = (starts.collect(), cuts[cuts.len() - 1]);
+        self.pending = bytes.split_off(end);
+        self.scanned = self.scanned.saturating_sub(end);
+        Ok(Block { bytes, starts, is_last })
     }
 }
 
-/// Parses the records of `input` in parallel, and hands the results to `take` in file order.
+/// Parses the records of `input` in parallel, and hands what they give to `take` in file order, a
+/// block at a time. Memory does not grow with the file.
 ///
-/// `parse` also gets scratch space that lasts for many records. Memory does not grow with the file.
+/// `parse` also gets scratch space that lasts for many records.
 pub(super) fn parse<S: Default, T: Send>(
     input: Input,
     cutter: impl Cutter,
-    parse: impl Fn(&mut S, Record<'_>) -> T + Sync,
-    mut take: impl FnMut(T) -> Result<()> + Send,
+    parse: impl Fn(&mut S, Record<'_>, &mut Vec<T>) + Sync,
+    mut take: impl FnMut(Vec<T>) -> Result<()> + Send,
 ) -> Result<()> {
-    let file = input.name().to_owned();
-    let mut blocks =
-        Blocks { input, cutter, pending: Block::default(), scanned: 0, lines: 0, done: false };
-    let mut next = blocks.next();
-    let mut first = 0;
-    while let Some(Block { bytes, starts }) = next? {
+    const CHUNK: usize = 32;
+    let (file, decoded_from) = (input.name().to_owned(), input.decoded_from);
+    let mut blocks = Blocks { input, cutter, pending: Vec::new(), place: (1, 0), scanned: 0 };
+    let (mut next, mut first) = (Some(blocks.next()), 0);
+    while let Some(Block { bytes, starts, is_last }) = next.transpose()? {
         let record = |n: usize| {
-            let (start, line) = starts[n];
+            let (start, (line, indent)) = starts[n];
             let end = starts.get(n + 1).map_or(bytes.len(), |next| next.0);
-            Record { file: &file, index: first + n, line, bytes: &bytes[start..end] }
+            let is_last = is_last && n + 1 == starts.len();
+            Record {
+                file: &file,
+                decoded_from,
+                index: first + n,
+                is_last,
+                line,
+                indent,
+                bytes: &bytes[start..end],
+            }
         };
-        let records = (0..starts.len()).into_par_iter().with_max_len(256);
-        let parsed: Vec<T>;
-        (next, parsed) = rayon::join(
-            || blocks.next(),
-            || records.map_init(S::default, |scratch, n| parse(scratch, record(n))).collect(),
-        );
+        let chunk = |scratch: &mut S, start: usize| {
+            let mut parsed = Vec::with_capacity(CHUNK);
+            (start..starts.len().min(start + CHUNK))
+                .for_each(|n| parse(scratch, record(n), &mut parsed));
+            parsed
+        };
+        let chunks = (0..starts.len()).into_par_iter().step_by(CHUNK).with_max_len(4);
+        let work = || {
+            take(
+                chunks
+                    .map_init(S::default, chunk)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+            )
+        };
+        let taken;
+        (taken, next) = rayon::join(work, || (!is_last).then(|| blocks.next()));
+        taken?;
         first += starts.len();
-        parsed.into_iter().try_for_each(&mut take)?;
     }
     Ok(())
+}
+
+/// What `parse` makes of each record, or the first fault.
+pub(super) fn collect<S: Default, T: Send>(
+    input: Input,
+    cutter: impl Cutter,
+    parse: impl Fn(&mut S, Record<'_>) -> Result<Option<T>, Box<Fault>> + Sync,
+) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    let one = |scratch: &mut S, record: Record<'_>, out: &mut Vec<_>| {
+        out.extend(parse(scratch, record).transpose())
+    };
+    self::parse(input, cutter, one, |parsed| {
+        all.append(&mut parsed.into_iter().collect::<Result<_, _>>()?);
+        Ok(())
+    })?;
+    Ok(all)
 }

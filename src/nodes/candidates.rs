@@ -24,11 +24,11 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// One candidate for each distinct yield of `tree`.
+    /// One candidate for each distinct yield of `tree`, apart from virtual roots.
     pub fn of_tree(tree: &'a Tree) -> Self {
         let yields = Yields::new(tree);
         let mut items: Vec<Candidate<'a>> = Vec::with_capacity(tree.len());
-        for node in yields.constituents() {
+        for node in yields.constituents().filter(|&node| !tree.is_virtual(node)) {
             let span = yields.span(node);
             let mut parent = (items.len() as u32).checked_sub(1);
             while let Some(closed) = parent.filter(|&p| !items[p as usize].span.contains(span)) {

@@ -41,17 +41,19 @@ impl Scorer for Overlap {
                 span: candidate.span,
                 mass: mass.of(side, candidate.span),
                 length: weights[side][candidate.span.range()].iter().map(|&w| w as i32).sum(),
-                parent: candidate.parent.unwrap_or(0) as usize,
+                parent: candidate.parent.map_or(candidates[side].len(), |parent| parent as usize),
             };
-            candidates[side].iter().map(extent).collect::<Vec<_>>()
+            let span = Span { start: 0, end: mass.words[side] };
+            let sentence = Extent { span, mass: mass.of(side, span), length: 0, parent: 0 };
+            candidates[side].iter().map(extent).chain([sentence]).collect::<Vec<_>>()
         });
 
         let mut hypotheses = Vec::with_capacity(4 * sources.len());
-        for (source, s) in (0..).zip(&sources) {
+        for (source, s) in (0..candidates[0].len() as u32).zip(&sources) {
             // Sharing more than the floor takes more than that much of the source's own mass.
             let needed = (self.floor * f64::from(s.mass)) as i32;
             let strip = mass.strip(s.span);
-            for (target, t) in (0..).zip(&targets) {
+            for (target, t) in (0..).zip(&targets[..candidates[1].len()]) {
                 let inside = strip(t.span);
                 if inside <= needed {
                     continue;
@@ -74,7 +76,7 @@ impl Scorer for Overlap {
     }
 }
 
-/// A candidate, measured. The root is its own parent.
+/// A candidate, measured. After the candidates comes the sentence, as the parent of those at the top.
 struct Extent {
     span: Span,
     mass: i32,

@@ -29,12 +29,12 @@ pub enum PublishedScore {
 /// Gamma can be far below the smallest float, and under `score1` above 1. So the score of a
 /// hypothesis is g / (1 + g), where g is the geometric mean of gamma's factors. Within a pair, that
 /// ranks exactly as gamma does.
-#[derive(Debug, Clone)]
-pub struct Published {
+#[derive(Debug, Clone, Copy)]
+pub struct Published<'a> {
     /// The formula.
     pub score: PublishedScore,
     /// The tables.
-    pub lexicon: Lexicon,
+    pub lexicon: &'a Lexicon,
 }
 
 /// Probabilities and logarithms are summed as integers, so that a difference of prefix sums is
@@ -42,7 +42,7 @@ pub struct Published {
 const PROBABILITY_UNIT: f64 = (1_u64 << 50) as f64;
 const LOG_UNIT: f64 = (1_u64 << 40) as f64;
 
-impl Scorer for Published {
+impl Scorer for Published<'_> {
     fn name(&self) -> &'static str {
         match self.score {
             PublishedScore::Score1 => "score1",
@@ -73,7 +73,7 @@ impl Scorer for Published {
     }
 }
 
-impl Published {
+impl Published<'_> {
     /// P(target | source) and P(source | target), each with the given word as its row. Index 0 is
     /// NULL, and the words follow in tree order.
     fn tables(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> [Array2<u64>; 2] {

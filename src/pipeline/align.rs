@@ -1,7 +1,7 @@
 //! The main job: learn the words, score the nodes, pick the links.
 
 use crate::Progress;
-use crate::corpus::{Author, Bitext, LinkKind, NodeLink, PairLinks, ParallelTreebank};
+use crate::corpus::{Author, Bitext, Lexicon, LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::nodes::{
     Candidates, Decided, Evidence, Greedy, Hypothesis, LabelCounts, LabelPrior, Overlap, Published,
     PublishedScore, Scorer, Search,
@@ -61,17 +61,29 @@ pub fn align(
     options: &AlignOptions,
     progress: &dyn Progress,
 ) -> Summary {
-    let bitext = Bitext::from_treebank(corpus);
-    let model = joint::train(&bitext, progress);
+    align_bitext(corpus, &Bitext::from_treebank(corpus), options, &mut None, progress)
+}
+
+/// [`align`], for a caller that has the bitext of `corpus`. The published scores use `lexicon` if
+/// there is one, and otherwise leave the one that they counted there.
+pub fn align_bitext(
+    corpus: &mut ParallelTreebank,
+    bitext: &Bitext,
+    options: &AlignOptions,
+    lexicon: &mut Option<Lexicon>,
+    progress: &dyn Progress,
+) -> Summary {
+    let model = joint::train(bitext, progress);
     tracing::info!("learned the word model");
     let scorer: Box<dyn Scorer> = match options.scoring {
-        Scoring::Overlap => Box::new(self_train(corpus, &bitext, &model, &options.search)),
+        Scoring::Overlap => Box::new(self_train(corpus, bitext, &model, &options.search)),
         Scoring::Published(score) => {
-            Box::new(Published { score, lexicon: words::count_lexicon(&model, &bitext) })
+            let lexicon = lexicon.get_or_insert_with(|| words::count_lexicon(&model, bitext));
+            Box::new(Published { score, lexicon })
         }
     };
     tracing::info!(scorer = scorer.name(), "prepared the scorer");
-    link_nodes(corpus, &bitext, &model, &*scorer, &options.search, progress)
+    link_nodes(corpus, bitext, &model, &*scorer, &options.search, progress)
 }
 
 /// Links a sample of the corpus once, to learn which labels go together.

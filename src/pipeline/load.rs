@@ -1,28 +1,259 @@
-//! Reading a parallel treebank.
+//! Reading a parallel corpus: two treebanks, two folders, or files that hold both sides.
 
-use super::pairing::{StepCheck, pair, require_trees};
-use crate::corpus::ParallelTreebank;
-use crate::format::{Input, jsonl, penn};
-use crate::{Progress, Result};
+use super::beads::{self, Unpaired};
+use super::files::{FileOrder, list_folder, pair_files};
+use super::pairing::{Pairing, StepCheck, require_trees};
+use crate::corpus::{Bead, Oversize, ParallelTreebank};
+use crate::format::stockholm::Project;
+use crate::format::{Format, ReadOptions, Source, dublin, jsonl};
+use crate::{Error, Fault, Progress, Result};
+use rayon::prelude::*;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-/// Reads a source and a target treebank side by side, and pairs their trees by position.
-pub fn read_sides(
-    [source, target]: [Input; 2],
-    check: StepCheck,
-    progress: &dyn Progress,
-) -> Result<ParallelTreebank> {
-    progress.begin("reading trees", None);
-    let (source, target) =
-        rayon::join(|| penn::read(source, progress), || penn::read(target, progress));
-    let corpus = pair([source?, target?], check)?;
-    tracing::info!(pairs = corpus.len(), "read");
-    Ok(corpus)
+/// The settings of [`load`].
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// For every file that is named; not for the treebanks that a project names.
+    pub read: ReadOptions,
+    /// How sentences are paired. With `None`, a project keeps its own pairs, and anything else is
+    /// paired by position. Otherwise a project's unpaired sentences are paired too.
+    pub pairing: Option<Pairing>,
+    /// For pairing by position.
+    pub step_check: StepCheck,
+    /// For two folders.
+    pub file_order: FileOrder,
+    /// The links of these authors are taken out.
+    pub redo_authors: Vec<String>,
 }
 
-/// Reads one file that holds both sides, and their links.
-pub fn read_pairs(input: Input, progress: &dyn Progress) -> Result<ParallelTreebank> {
+/// One or more documents, as one corpus.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Collection {
+    /// The pairs of all documents, in order.
+    pub corpus: ParallelTreebank,
+    /// Where each stretch of pairs came from.
+    pub documents: Vec<Document>,
+    /// Whether the files hold links of their own.
+    pub has_links: bool,
+    /// Files in a folder that show no sign of trees.
+    pub passed_over: Vec<PathBuf>,
+    /// Entries of a project that name no node. They stay in its file.
+    pub stale: Vec<Fault>,
+    /// The number of links that `redo_authors` took out.
+    pub reopened: usize,
+}
+
+/// A source text with its translation.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Document {
+    /// What its output is named after: a file's name, or its path within the folder that was given.
+    pub name: PathBuf,
+    /// Its pairs in the collection's corpus.
+    pub pairs: Range<usize>,
+    /// The files that hold its source and its target trees.
+    pub files: [PathBuf; 2],
+    /// The sentences in each pair; empty if pair n is sentence n of both sides.
+    pub beads: Vec<Bead>,
+    /// Whether both files are TIGER-XML.
+    pub is_tiger: bool,
+    /// Its alignment file, with the path.
+    pub project: Option<(PathBuf, Project)>,
+}
+
+impl Collection {
+    /// Every file that was read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.documents.iter().flat_map(|document| {
+            document.files.iter().chain(document.project.as_ref().map(|p| &p.0))
+        })
+    }
+
+    /// The pairs that are too large to align, each with the file of the tree at fault.
+    pub fn oversize(&self) -> impl Iterator<Item = (&Path, Oversize)> {
+        self.documents.iter().flat_map(|document| {
+            let trees = document.pairs.clone().filter_map(|pair| self.corpus.oversize(pair));
+            trees.map(|tree| (document.files[tree.side].as_path(), tree))
+        })
+    }
+}
+
+/// A document whose files are open.
+enum Opened {
+    Sides(Box<[Source; 2]>),
+    Whole(Source),
+}
+
+enum Content {
+    Paired(ParallelTreebank),
+    Unpaired(Unpaired),
+}
+
+/// Reads `paths`: a source and a target treebank, a source and a target folder, or any number of
+/// files that each hold both sides (JSON Lines, Stockholm TreeAligner or `dublin`), or of folders
+/// with such files. `-` is standard input.
+pub fn load(
+    paths: &[PathBuf],
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<Collection> {
     progress.begin("reading trees", None);
-    let corpus = jsonl::read(input, progress)?;
-    require_trees(&corpus.sides()[0])?;
-    Ok(corpus)
+    let mut collection = Collection::default();
+    let read = |(name, files, opened): (PathBuf, [PathBuf; 2], Option<Opened>)| {
+        let open = |path| Source::open(path, options.read);
+        let opened = match opened {
+            Some(opened) => opened,
+            None if files[0] == files[1] => Opened::Whole(open(&files[0])?),
+            None => Opened::Sides(Box::new([open(&files[0])?, open(&files[1])?])),
+        };
+        read_document(Document { name, files, ..Document::default() }, opened, options, progress)
+    };
+    let plan = plan(paths, options, &mut collection)?;
+    let read: Vec<_> = plan.into_par_iter().map(read).collect();
+    let (documents, mut contents): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
+
+    let unpaired = contents.iter_mut().filter_map(|content| {
+        if let Content::Unpaired(sides) = content { Some(sides) } else { None }
+    });
+    beads::complete(
+        &mut unpaired.collect::<Vec<_>>(),
+        options.pairing,
+        options.step_check,
+        progress,
+    )?;
+    for (mut document, content) in documents.into_iter().zip(contents) {
+        let mut corpus = match content {
+            Content::Paired(corpus) => corpus,
+            Content::Unpaired(sides) => sides.assemble(&mut document.beads),
+        };
+        if let Some((_, project)) = &mut document.project {
+            collection.reopened +=
+                options.redo_authors.iter().map(|name| project.reopen(name)).sum::<usize>();
+            collection.stale.extend(project.attach(&mut corpus)?);
+        }
+        for links in corpus.links_mut().iter_mut().filter(|_| !options.redo_authors.is_empty()) {
+            let redone = links.nodes.extract_if(.., |link| {
+                options.redo_authors.iter().any(|name| link.author.name() == Some(name))
+            });
+            collection.reopened += redone.count();
+        }
+        document.pairs = collection.corpus.len()..collection.corpus.len() + corpus.len();
+        collection.corpus.append(corpus);
+        collection.documents.push(document);
+    }
+    tracing::info!(pairs = collection.corpus.len(), documents = collection.documents.len(), "read");
+    Ok(collection)
+}
+
+/// Each document's name and files. Files that had to be looked at stay open, as a pipe cannot be
+/// opened twice.
+type Plan = Vec<(PathBuf, [PathBuf; 2], Option<Opened>)>;
+
+fn plan(paths: &[PathBuf], options: &LoadOptions, collection: &mut Collection) -> Result<Plan> {
+    let name = |path: &Path| {
+        PathBuf::from(path.file_name().filter(|&name| name != "-").unwrap_or("stdin".as_ref()))
+    };
+    let is_whole =
+        |path: &Path| Source::open(path, options.read).is_ok_and(|source| source.is_parallel());
+    let mut listed = Vec::new();
+    for folder in paths.iter().filter(|path| path.is_dir()) {
+        let files = list_folder(folder, None, options.read)?;
+        collection.passed_over.extend(files.others.iter().map(|file| folder.join(file)));
+        listed.push((folder, files.treebanks));
+    }
+    let mut plan = Plan::new();
+    for (folder, files) in &listed {
+        let wholes = files.par_iter().filter(|file| is_whole(&folder.join(file)));
+        plan.par_extend(
+            wholes.map(|file| (file.clone(), [folder.join(file), folder.join(file)], None)),
+        );
+    }
+    if let ([(source, sources), (target, targets)], true, 2) =
+        (&mut listed[..], plan.is_empty(), paths.len())
+    {
+        let files = pair_files(
+            [source, target],
+            [sources, targets].map(std::mem::take),
+            options.file_order,
+        )?;
+        plan.extend(
+            files.into_iter().map(|[a, b]| (a.clone(), [source.join(a), target.join(b)], None)),
+        );
+        return Some(plan)
+            .filter(|plan| !plan.is_empty())
+            .ok_or_else(|| Error::Job(format!("{} holds no trees", source.display())));
+    }
+    if let Some((folder, _)) = listed.first().filter(|_| plan.is_empty()) {
+        let advice = "give a source and a target folder, or a folder of alignment files";
+        return Err(Error::Job(format!(
+            "{} holds no file with both sides of a corpus; {advice}",
+            folder.display()
+        )));
+    }
+
+    let mut files = paths.iter().filter(|path| !path.is_dir()).peekable();
+    collection.has_links = true;
+    while let Some(path) = files.next() {
+        let source = Source::open(path, options.read)?;
+        if let Some(other) =
+            files.next_if(|_| paths.len() == 2 && plan.is_empty() && !source.is_parallel())
+        {
+            collection.has_links = false;
+            let sides = Opened::Sides(Box::new([source, Source::open(other, options.read)?]));
+            return Ok(vec![(name(path), [path.clone(), other.clone()], Some(sides))]);
+        }
+        // Brackets that come alone can only be SubTreeAligner's input.
+        if !source.is_parallel() && (paths.len() > 1 || source.format() != Format::Penn) {
+            let advice = "give two treebanks, two folders, or files that each hold both sides";
+            return Err(Error::Job(format!(
+                "{} holds one side of a corpus; {advice}",
+                source.name()
+            )));
+        }
+        plan.push((
+            name(path),
+            [path.clone(), path.clone()],
+            (!path.is_file()).then_some(Opened::Whole(source)),
+        ));
+    }
+    Ok(plan)
+}
+
+fn read_document(
+    mut document: Document,
+    opened: Opened,
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<(Document, Content)> {
+    let sources = match opened {
+        Opened::Sides(sources) => *sources,
+        Opened::Whole(source) if source.format() == Format::Stockholm => {
+            let (path, project) = (document.files[0].clone(), Project::read(source.into_input())?);
+            document.files = project.files().map(|file| path.with_file_name(file));
+            document.project = Some((path, project));
+            let open = |side: usize| {
+                Source::open(&document.files[side], ReadOptions { format: None, ..options.read })
+            };
+            [open(0)?, open(1)?]
+        }
+        Opened::Whole(source) => {
+            let corpus = match source.format() {
+                Format::Jsonl => jsonl::read(source.into_input())?,
+                _ => dublin::read(source.into_input())?,
+            };
+            require_trees(&corpus.sides()[0])?;
+            return Ok((document, Content::Paired(corpus)));
+        }
+    };
+    document.is_tiger = sources.iter().all(|source| source.format() == Format::TigerXml);
+    let [source, target] = sources;
+    let (source, target) =
+        rayon::join(|| source.read_treebank(progress), || target.read_treebank(progress));
+    let sides = [source?, target?];
+    sides.iter().try_for_each(require_trees)?;
+    let beads = document.project.as_ref().map(|(_, project)| project.beads(&sides)).transpose()?;
+    Ok((document, Content::Unpaired(Unpaired { sides, beads: beads.unwrap_or_default() })))
 }

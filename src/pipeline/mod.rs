@@ -1,15 +1,25 @@
 //! The jobs, as library calls.
 
 mod align;
+mod beads;
+mod check;
+mod convert;
+mod files;
 mod load;
 mod pairing;
 mod rules;
+mod save;
+mod sentences;
 mod slip;
 
-pub use align::{AlignOptions, Scoring, Summary, align, link_nodes};
-pub use load::{read_pairs, read_sides};
-pub use pairing::{StepCheck, pair};
+pub use align::{AlignOptions, Scoring, Summary, align, align_bitext, link_nodes};
+pub use check::{LabelCount, Report, Suspect, check, check_trees};
+pub use convert::{ConvertOptions, Converted, Converter};
+pub use files::{FileOrder, Listed, list_folder, renamed};
+pub use load::{Collection, Document, LoadOptions, load};
+pub use pairing::{Pairing, StepCheck, pair};
 pub use rules::{RuleTable, extract_rules};
+pub use save::{PairFormat, Saving};
 
 use crate::{Error, Result};
 use std::num::NonZeroUsize;

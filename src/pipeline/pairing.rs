@@ -6,6 +6,19 @@ use crate::error::{Error, OutOfStep, Quote, Result, shorten};
 use crate::tree::Tree;
 use rayon::prelude::*;
 
+/// Which sentences of two treebanks go together.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Pairing {
+    /// Tree n with tree n
+    #[default]
+    Position,
+    /// Sentences with the same id
+    Id,
+    /// By length and by their words, allowing 1:2, 2:1 and unmatched sentences
+    Auto,
+}
+
 /// Whether sides of equal length are checked for having slipped out of step.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum StepCheck {
@@ -17,20 +30,25 @@ pub enum StepCheck {
 }
 
 /// Pairs tree n of the source with tree n of the target.
-pub fn pair(sides: [Treebank; 2], check: StepCheck) -> Result<ParallelTreebank> {
+pub fn pair(sides: [Treebank; 2], step_check: StepCheck) -> Result<ParallelTreebank> {
+    check(&sides, step_check)?;
+    Ok(ParallelTreebank::new(sides))
+}
+
+pub(super) fn check(sides: &[Treebank; 2], check: StepCheck) -> Result<()> {
     sides.iter().try_for_each(require_trees)?;
     let counts = sides.each_ref().map(|side| side.trees.len());
     if check == StepCheck::Off && counts[0] == counts[1] {
-        return Ok(ParallelTreebank::new(sides));
+        return Ok(());
     }
     let lengths = Lengths::new(
         sides.each_ref().map(|side| side.trees.par_iter().map(Tree::word_count).collect()),
     );
     let slip = lengths.first_slip();
     let (pair, reason) = match slip {
-        _ if counts[0] != counts[1] => different_counts(&sides, &lengths, slip),
-        Some(slip) => (slip.pairs.start, slipped(&sides, &slip)),
-        None => return Ok(ParallelTreebank::new(sides)),
+        _ if counts[0] != counts[1] => different_counts(sides, &lengths, slip),
+        Some(slip) => (slip.pairs.start, slipped(sides, &slip)),
+        None => return Ok(()),
     };
     let trees = sides.each_ref().map(|side| quote(side, pair));
     Err(Box::new(OutOfStep { counts, pair, reason, trees }).into())

@@ -1,6 +1,6 @@
 //! Building a tree from top to bottom and left to right.
 
-use super::{Attribute, EMPTY_ELEMENT, Extras, Node, NodeId, Tree};
+use super::{Attribute, EMPTY_ELEMENT, EMPTY_TAG, Extras, Node, NodeId, Tree};
 
 /// Whether a leaf counts as a word of the sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +9,13 @@ pub enum Leaf {
     Word,
     /// A trace or other silent element: kept in the tree, but given no offset.
     Empty,
+}
+
+impl Leaf {
+    /// In every format, `-NONE-` marks an empty element.
+    pub fn of_tag(tag: &str) -> Self {
+        if tag.eq_ignore_ascii_case(EMPTY_TAG) { Self::Empty } else { Self::Word }
+    }
 }
 
 /// Collects nodes in preorder. It keeps its buffers from one tree to the next.
@@ -71,6 +78,12 @@ impl TreeBuilder {
         self.open.len()
     }
 
+    /// The labels of the open phrases, from the root down.
+    pub fn open_labels(&self) -> impl Iterator<Item = &str> {
+        let nodes = self.open.iter().map(|&node| self.nodes[node as usize]);
+        nodes.map(|node| &self.text[node.label_start as usize..node.word_start as usize])
+    }
+
     /// Gives a node, or with `None` the sentence, an attribute.
     pub fn attribute(&mut self, owner: Option<NodeId>, name: &str, value: &str) {
         let text = &mut self.extras.text;
@@ -86,6 +99,28 @@ impl TreeBuilder {
     /// `leaves` must name each leaf once.
     pub fn order(&mut self, leaves: Vec<NodeId>) {
         self.extras.order = if leaves.is_sorted() { Vec::new() } else { leaves };
+    }
+
+    /// Walks `tree` from node `first` on. For each node, `visit` opens a phrase, whose children
+    /// come next, or else adds what stands for the node and all below it.
+    pub fn append(&mut self, tree: &Tree, first: NodeId, mut visit: impl FnMut(&mut Self, NodeId)) {
+        let (mut node, mut ends) = (first, Vec::new());
+        while (node as usize) < tree.len() {
+            let depth = self.depth();
+            visit(self, node);
+            ends.extend((self.depth() > depth).then(|| tree.end(node)));
+            node = if self.depth() > depth { node + 1 } else { tree.end(node) };
+            while ends.pop_if(|end| *end == node).is_some() {
+                self.close();
+            }
+        }
+    }
+
+    /// A new tree by [`TreeBuilder::append`], with the sentence's attributes.
+    pub fn copy(&mut self, tree: &Tree, visit: impl FnMut(&mut Self, NodeId)) -> Tree {
+        tree.attributes(None).for_each(|(name, value)| self.attribute(None, name, value));
+        self.append(tree, 0, visit);
+        self.finish()
     }
 
     /// Closes what is still open, and hands over the tree.

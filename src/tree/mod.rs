@@ -1,9 +1,17 @@
 //! Trees as flat arenas. Nothing here recurses or knows a file syntax.
 
+mod attributes;
 mod builder;
+mod raise;
+mod sketch;
+mod transform;
 mod yields;
 
+pub use attributes::{EDGE, ID, LEMMA, MORPH, RANK, SECONDARY_EDGES, VIRTUAL};
 pub use builder::{Leaf, TreeBuilder};
+pub use raise::{Raised, raise};
+pub use sketch::{Cycle, Part, Sketch, Word};
+pub use transform::{Transform, category};
 pub use yields::{Span, Yields};
 
 /// A node's number in preorder, from 0 at the root.
@@ -69,12 +77,14 @@ impl Tree {
     }
 
     /// A phrase's label or a leaf's tag, as written. Empty for an untagged word or a bare root.
+    #[inline]
     pub fn label(&self, node: NodeId) -> &str {
         let node = self.nodes[node as usize];
         &self.text[node.label_start as usize..node.word_start as usize]
     }
 
     /// The text of a leaf; empty for a phrase.
+    #[inline]
     pub fn word(&self, node: NodeId) -> &str {
         let next = self.nodes.get(node as usize + 1);
         let end = next.map_or(self.text.len(), |next| next.label_start as usize);
@@ -82,21 +92,25 @@ impl Tree {
     }
 
     /// One past the last descendant of `node`.
+    #[inline]
     pub fn end(&self, node: NodeId) -> NodeId {
         self.nodes[node as usize].end.max(node + 1)
     }
 
     /// Whether `node` is a word or an empty element.
+    #[inline]
     pub fn is_leaf(&self, node: NodeId) -> bool {
         self.end(node) == node + 1
     }
 
     /// Whether `node` is a leaf that is no word of the sentence, such as a trace.
+    #[inline]
     pub fn is_empty_element(&self, node: NodeId) -> bool {
         self.nodes[node as usize].end == EMPTY_ELEMENT
     }
 
     /// Whether `node` is an overt word.
+    #[inline]
     pub fn is_word(&self, node: NodeId) -> bool {
         self.nodes[node as usize].end == node + 1
     }
@@ -155,17 +169,22 @@ impl Tree {
         depths.max().unwrap_or(0)
     }
 
-    /// The names and values that a node carries, or with `None` the sentence: an original `id`, an
-    /// `edge` label, a `lemma`, any feature.
-    pub fn attributes(&self, owner: Option<NodeId>) -> impl Iterator<Item = (&str, &str)> {
-        let (text, all) = match &self.extras {
-            Some(extras) => (extras.text.as_str(), extras.attributes.as_slice()),
-            None => ("", &[][..]),
-        };
-        let first = all.partition_point(|attribute| attribute.owner < owner);
-        all[first..].iter().take_while(move |attribute| attribute.owner == owner).map(|a| {
-            let [name, value, end] = [a.name_start, a.value_start, a.end].map(|at| at as usize);
-            (&text[name..value], &text[value..end])
-        })
+    /// A label for formats that need one: a bare outer bracket is `ROOT`, an untagged word `--`,
+    /// and every empty element `-NONE-`.
+    pub fn nonempty_label(&self, node: NodeId) -> &str {
+        match self.label(node) {
+            label if self.is_empty_element(node) && Leaf::of_tag(label) == Leaf::Word => EMPTY_TAG,
+            "" if self.is_leaf(node) => "--",
+            "" => "ROOT",
+            label => label,
+        }
     }
+}
+
+/// The tag of an empty element.
+pub const EMPTY_TAG: &str = "-NONE-";
+
+/// Whether parsers put this label above a finished tree.
+pub fn is_wrapper(label: &str) -> bool {
+    ["", "ROOT", "TOP", "VROOT", "S1"].iter().any(|name| name.eq_ignore_ascii_case(label))
 }

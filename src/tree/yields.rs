@@ -4,7 +4,7 @@
 //! node are one unbroken span. Everything that compares or sums yields works in that order, and so
 //! needs no special case for discontinuous phrases.
 
-use super::{NodeId, Tree};
+use super::{NodeId, Tree, is_wrapper};
 
 /// A half-open range of word offsets.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,9 +46,6 @@ pub struct Yields<'a> {
     /// The sentence offset of each word in tree order; empty if the two orders agree.
     offsets: Vec<u32>,
 }
-
-/// Labels that parsers put above a finished tree.
-const WRAPPERS: [&str; 5] = ["", "ROOT", "TOP", "VROOT", "S1"];
 
 impl<'a> Yields<'a> {
     /// Takes time linear in the tree.
@@ -122,7 +119,7 @@ impl<'a> Yields<'a> {
     fn top(&self) -> NodeId {
         let mut top = 0;
         while (top as usize) < self.tree.len()
-            && WRAPPERS.iter().any(|name| name.eq_ignore_ascii_case(self.tree.label(top)))
+            && is_wrapper(self.tree.label(top))
             && let Some(child) = self.tree.children(top).find(|&c| self.span(c) == self.span(top))
         {
             top = child;

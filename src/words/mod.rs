@@ -8,7 +8,7 @@ mod stored;
 
 pub use stored::StoredPosteriors;
 
-use crate::corpus::{Bitext, Lexicon, WordLink};
+use crate::corpus::{Bitext, Lexicon, LinkCounts, WordLink};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -55,10 +55,10 @@ impl Posteriors {
 
 /// Sparse translation tables from the union of a model's two directions.
 pub fn count_lexicon(model: &dyn WordModel, bitext: &Bitext) -> Lexicon {
-    let count = |mut lexicon: Lexicon, pair| {
-        lexicon.count(bitext.words(pair), &model.posteriors(bitext, pair).union());
-        lexicon
+    let count = |mut counts: LinkCounts, pair| {
+        counts.count(bitext.words(pair), &model.posteriors(bitext, pair).union());
+        counts
     };
     let pairs = (0..bitext.len()).into_par_iter().with_min_len(1024);
-    pairs.fold(Lexicon::default, count).reduce(Lexicon::default, Lexicon::merge)
+    pairs.fold(LinkCounts::default, count).reduce(LinkCounts::default, LinkCounts::merge).lexicon(0)
 }

@@ -4,7 +4,7 @@ use crate::random;
 use crate::support::{assert_mentions, brackets, fault, sample, treebank, words};
 use proptest::prelude::*;
 use std::io::Cursor;
-use treelink::format::{Input, penn};
+use treelink::format::{Input, Source, penn};
 use treelink::tree::Yields;
 
 /// `name: text => the words of each tree, joined by " | "`
@@ -37,6 +37,9 @@ reads! {
     raw_bracket_tags: "(S (( () (N a) () )))" => "( a )",
     escaped_brackets: r"(S (SYM :\)) (SYM \())" => ":) (",
     a_backslash_is_a_word: r"(S (SYM \) (CD 1\/2))" => r"\ 1\/2",
+    comments: "*x* title (c) *x*\n# a (b\n(S (N a)) ; done :)\n/* (S (N x))\n(S (N y)) */\n%% z\n(S (# #))" => "a | #",
+    chinese_treebank_markup: "<DOC>\n<DATE>1997 (x</DATE>\n<S ID=1>\n( (IP (NN 猫)\n  (VV 叫)))\n</S>\n<S ID=2>( (NP (NN 狗))) </S>\n" => "猫 叫 | 狗",
+    ontonotes: "(TOP (S (NP-SBJ (-NONE- *PRO*))\n   (EDITED (NP (PRP I))) (VP (VB go)) (. /.)))" => "I go /.",
     untagged_words: "( (S (NP barn owls) (VP hunt (NP field mice)) .))" => "barn owls hunt field mice .",
 }
 
@@ -57,6 +60,7 @@ refuses! {
     truncated: "(S (N a))\n\n (S (NP\n   (N b" => (3, 2), "3 closing brackets are missing",
     extra_bracket: "(S (N a))\r\n(S (N é)))\r\n" => (2, 10), "a bracket too many",
     extra_bracket_in_a_pretty_tree: "(S\n  (NP (N a)))\n  (V b))\n" => (3, 8), "a bracket too many",
+    faults_that_cancel_out: "(S (N a))\n(S (N b)\n(NP (N c)))\n" => (2, 1), "never closes",
     plain_text: "the cat sat\n" => (1, 1), "found `the cat sat`",
     text_after_a_tree: "(S (N a))\nlog line\n(S (N b))" => (2, 1), "found `log line`",
     missing_word: "(S (N a) (V ) (N b))" => (1, 10), "hold no word",
@@ -97,7 +101,7 @@ fn a_span_stands_for_the_top_of_its_chain_below_any_wrapper() {
 }
 
 fn read_bytes(bytes: Vec<u8>) -> treelink::Result<treelink::corpus::Treebank> {
-    penn::read(Input::new("f", Cursor::new(bytes))?, &())
+    Source::new(Input::new("f", Cursor::new(bytes), None)?, None)?.read_treebank(&())
 }
 
 #[test]
@@ -128,11 +132,11 @@ fn any_depth_is_read_and_written_without_recursion() {
 #[test]
 fn trees_and_lines_are_right_across_blocks() {
     let tree = |n: usize| format!("(S\r\n{}(N w{n}))\r\n", " ".repeat(500 + n % 7));
-    let text: String = (0..6000).map(tree).collect();
+    let text: String = (0..9000).map(tree).collect();
     let one_thread = std::num::NonZeroUsize::new(1);
     let read =
         treelink::pipeline::with_threads(one_thread, || treebank("f", &text)).unwrap().unwrap();
-    assert_eq!(read.lines, (0..6000).map(|n| 2 * n + 1).collect::<Vec<_>>());
+    assert_eq!(read.lines, (0..9000).map(|n| 2 * n + 1).collect::<Vec<_>>());
     assert!(read.trees.iter().enumerate().all(|(n, tree)| words(tree) == [format!("w{n}")]));
 }
 

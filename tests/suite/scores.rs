@@ -4,7 +4,7 @@ use crate::random::{self, offsets};
 use crate::support::{corpus_of, words};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
-use treelink::corpus::{Bitext, Key, Lexicon};
+use treelink::corpus::{Bitext, Key, Lexicon, LinkCounts};
 use treelink::nodes::{Candidates, Evidence, Overlap, Published, PublishedScore, Scorer};
 use treelink::tree::{NodeId, Tree};
 use treelink::words::Posteriors;
@@ -125,17 +125,17 @@ proptest! {
         score in prop::sample::select(vec![PublishedScore::Score1, PublishedScore::Score2]),
     ) {
         let bitext = Bitext::from_treebank(&corpus_of(&pairs));
-        let mut lexicon = Lexicon::default();
+        let mut counts = LinkCounts::default();
         for (n, pair) in pairs.iter().enumerate().skip(1) {
-            lexicon.count(bitext.words(n), &random::posteriors(pair.each_ref(), &values).union());
+            counts.count(bitext.words(n), &random::posteriors(pair.each_ref(), &values).union());
         }
-        let scorer = Published { score, lexicon };
+        let scorer = Published { score, lexicon: &counts.lexicon(0) };
         for (n, pair) in pairs.iter().enumerate() {
             let (trees, words) = (pair.each_ref(), bitext.words(n));
             let found = fast(&scorer, trees, Evidence { words, posteriors: &random::posteriors(trees, &[0.0]) });
             for nodes in node_pairs(trees) {
                 let under = [0, 1].map(|side| offsets(trees[side], nodes[side]));
-                let gamma = gamma(score, &scorer.lexicon, words, under);
+                let gamma = gamma(score, scorer.lexicon, words, under);
                 let mean = gamma.powf(1.0 / (words[0].len() + words[1].len() + 4) as f64);
                 prop_assert_eq!(found.contains_key(&nodes), gamma > 0.0);
                 prop_assert!((found.get(&nodes).unwrap_or(&0.0) - mean / (1.0 + mean)).abs() < 1e-9);
@@ -147,10 +147,11 @@ proptest! {
 #[test]
 fn the_lexicon_is_relative_frequencies_with_null() {
     use treelink::corpus::WordLink;
-    let mut lexicon = Lexicon::default();
+    let mut counts = LinkCounts::default();
     let link = |source, target| WordLink { source, target };
-    lexicon.count([&[7, 8], &[1, 2]], &[link(0, 0), link(0, 1)]);
-    lexicon.count([&[7], &[1, 1, 3]], &[link(0, 0)]);
+    counts.count([&[7, 8], &[1, 2]], &[link(0, 0), link(0, 1)]);
+    counts.count([&[7], &[1, 1, 3]], &[link(0, 0)]);
+    let lexicon = counts.lexicon(0);
     assert_eq!(lexicon.probabilities([Some(7), Some(1)]), [2.0 / 3.0, 2.0 / 3.0]);
     assert_eq!(lexicon.probabilities([None, Some(1)]), [0.5, 1.0 / 3.0]);
     assert_eq!(lexicon.probabilities([Some(8), None]), [1.0, 1.0]);

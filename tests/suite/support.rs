@@ -3,12 +3,38 @@
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use treelink::corpus::{ParallelTreebank, Treebank};
-use treelink::format::{Input, links, penn};
+use treelink::format::{Format, Input, Notes, Source, TreeFormat, Writer, links, penn};
 use treelink::tree::Tree;
 use treelink::{Error, Fault};
 
 pub fn treebank(name: &str, text: &str) -> treelink::Result<Treebank> {
-    penn::read(Input::from_text(name, text), &())
+    Source::new(Input::from_text(name, text), Some(Format::Penn))?.read_treebank(&())
+}
+
+/// The trees of `text`, whose format is detected.
+pub fn read(text: &str) -> treelink::Result<Vec<Tree>> {
+    Ok(Source::new(Input::from_text("f", text), None)?.read_treebank(&())?.trees)
+}
+
+/// A whole file.
+pub fn write(trees: &[Tree], writer: Writer) -> (String, Notes) {
+    let (mut text, mut notes) = (writer.header(None, trees.iter()), Notes::default());
+    (1..).zip(trees).for_each(|(number, tree)| writer.write(tree, number, &mut text, &mut notes));
+    (text + writer.footer(), notes)
+}
+
+/// Trees with the position of each leaf, one a line.
+pub fn show(trees: &[Tree]) -> String {
+    write(trees, Writer::new(TreeFormat::Discbracket)).0.trim_end().into()
+}
+
+/// Every attribute, as `word or label:name=value`.
+pub fn attributes(tree: &Tree) -> String {
+    let owner = |node| if tree.is_leaf(node) { tree.word(node) } else { tree.label(node) };
+    let all = tree
+        .all_attributes()
+        .map(|(node, name, value)| format!("{}:{name}={value}", node.map_or("", owner)));
+    all.collect::<Vec<_>>().join(" ")
 }
 
 pub fn corpus(source: &str, target: &str) -> ParallelTreebank {

@@ -1,151 +1,261 @@
 //! From the grammar's pieces to trees.
 
-use super::{BRACKETS, EMPTY_TAG, cut::TreeCutter};
-use crate::corpus::Treebank;
-use crate::error::{Error, Fault, Result, line_breaks, shorten};
-use crate::format::Input;
-use crate::format::records::{self, Record};
-use crate::progress::Progress;
-use crate::tree::{Leaf, Tree, TreeBuilder};
-use pest::Parser;
+use super::{BRACKETS, cutter};
+use crate::error::{Fault, line_breaks, shorten};
+use crate::format::records::{Cutter, MAX_FAULTS, Record, filled_lines};
+use crate::format::{Input, Item};
+use crate::tree::{ID, Leaf, Tree, TreeBuilder};
+use pest::{Parser, Token};
 use std::borrow::Cow;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/penn.pest"]
 struct Grammar;
 
-/// Reads all the trees of a file, and stops at the first fault.
-pub fn read(input: Input, progress: &dyn Progress) -> Result<Treebank> {
-    let mut treebank = Treebank { name: input.name().into(), ..Treebank::default() };
-    records::parse(input, TreeCutter::default(), read_record, |trees| {
-        for (line, tree) in trees? {
-            treebank.lines.push(line);
-            treebank.trees.push(tree);
-            progress.advance(1);
-        }
-        Ok(())
-    })?;
-    Ok(treebank)
+/// How the leaves of a file are read.
+#[derive(Clone, Copy)]
+pub(in crate::format) struct Leaves {
+    /// Otherwise a bare word among tagged sisters is a fault.
+    pub untagged: bool,
+    /// Adds what a tag and a word stand for.
+    pub add: fn(&mut TreeBuilder, &str, &str),
 }
 
-/// Reads the one tree in `text`.
-///
-/// ```
-/// let tree = treelink::format::penn::parse("(S (NP-SBJ (-NONE- *)) (VP (VB Run)))")?;
-/// assert_eq!(tree.word_count(), 1);
-/// # Ok::<(), treelink::Error>(())
-/// ```
-pub fn parse(text: &str) -> Result<Tree> {
-    let trees = read(Input::from_text("<text>", text), &())?.trees;
-    let count = trees.len();
-    let [tree] = trees.try_into().map_err(|_| Error::Job(format!("{count} trees, not one")))?;
-    Ok(tree)
+impl Leaves {
+    pub const TAGGED: Self = Self {
+        untagged: false,
+        add: |builder, tag, word| _ = builder.leaf(tag, word, Leaf::of_tag(tag)),
+    };
+    pub const ANY: Self = Self { untagged: true, ..Self::TAGGED };
 }
 
-/// The trees of one record, each with its line.
-fn read_record(
+/// Adds what one record holds to `out`.
+pub(in crate::format) fn read_record(
     builder: &mut TreeBuilder,
     record: Record<'_>,
-) -> Result<Vec<(usize, Tree)>, Box<Fault>> {
-    let text = record.text()?;
-    let mut reading = |rule| {
-        let trees = Assembly::new(builder, text).run(rule);
-        if trees.is_err() {
-            builder.finish();
-        }
-        trees
+    leaves: Leaves,
+    out: &mut Vec<Item>,
+) {
+    let text = match record.text() {
+        Ok(text) => text,
+        Err(fault) if record.bytes.contains(&b'(') => return out.push(Item::FaultyTree(fault)),
+        Err(fault) => return out.push(Item::Stray(fault)),
     };
-    let mut trees = reading(Rule::strict)
-        .or_else(|fault| reading(Rule::loose).map_err(|_| fault))
-        .map_err(|(offset, message)| record.fault(offset, message))?;
-    let (mut line, mut counted) = (record.line, 0);
-    for (place, _) in &mut trees {
-        line += line_breaks(&text.as_bytes()[counted..*place]);
-        counted = std::mem::replace(place, line);
+    let mut reading = |rule, out: &mut Vec<Item>| {
+        let first = out.len();
+        let assembly = Assembly {
+            builder,
+            record,
+            text,
+            leaves,
+            out,
+            first,
+            faults: 0,
+            current: Current::default(),
+            id: None,
+            place: (0, record.line),
+        };
+        assembly.run(rule);
+        !out[first..].iter().any(|item| matches!(item, Item::FaultyTree(_) | Item::Stray(_)))
+    };
+    let (first, mut loose) = (out.len(), Vec::new());
+    if !reading(Rule::strict, out) && reading(Rule::loose, &mut loose) {
+        out.truncate(first);
+        out.append(&mut loose);
     }
-    Ok(trees)
 }
 
-/// A byte offset and what is wrong there.
-type Problem = (usize, String);
+/// The one tree that `record` must hold.
+pub(in crate::format) fn read_one(
+    builder: &mut TreeBuilder,
+    record: Record<'_>,
+) -> Result<Tree, Box<Fault>> {
+    let (mut items, mut trees) = (Vec::with_capacity(1), Vec::with_capacity(1));
+    read_record(builder, record, Leaves::TAGGED, &mut items);
+    for item in items {
+        match item {
+            Item::Tree(_, tree) => trees.push(tree),
+            Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault),
+            Item::Skipped(_) | Item::Header(_) => {}
+        }
+    }
+    let count = trees.len();
+    trees
+        .pop()
+        .filter(|_| count == 1)
+        .ok_or_else(|| record.fault(0, format!("expected one tree here, but found {count}")))
+}
 
-/// Matches the brackets of one record.
+/// The first trees of a file that have words, from which its dialect is told.
+pub(in crate::format) fn sample(head: &str) -> Vec<Tree> {
+    const ENOUGH_WORDS: usize = 200;
+    let (input, mut starts) = (Input::from_text("", ""), vec![0]);
+    cutter(head).scan(head.as_bytes(), 0, true, &mut starts);
+    starts.push(head.len());
+    let (mut builder, mut trees, mut words) = (TreeBuilder::default(), Vec::new(), 0);
+    for record in starts.windows(2) {
+        let mut items = Vec::new();
+        read_record(
+            &mut builder,
+            Record::whole(&input, &head.as_bytes()[record[0]..record[1]]),
+            Leaves::ANY,
+            &mut items,
+        );
+        for item in items {
+            if let Item::Tree(_, tree) = item
+                && !tree.is_empty()
+            {
+                words += tree.word_count();
+                trees.push(tree);
+            }
+        }
+        if words > ENOUGH_WORDS {
+            break;
+        }
+    }
+    trees
+}
+
+/// Matches the brackets of one record. Places are byte offsets.
 struct Assembly<'a> {
     builder: &'a mut TreeBuilder,
+    record: Record<'a>,
     text: &'a str,
-    /// Finished trees, each with the offset of its first bracket.
-    trees: Vec<(usize, Tree)>,
+    leaves: Leaves,
+    out: &'a mut Vec<Item>,
+    /// Where this record's items start in `out`.
+    first: usize,
+    faults: usize,
     current: Current,
+    /// From an `<S ID=..>` before the tree.
+    id: Option<&'a str>,
+    /// An offset, and its line.
+    place: (usize, usize),
 }
 
-/// What is known of the tree that is being read. Places are byte offsets.
+/// What is known of the tree that is being read.
 #[derive(Default)]
 struct Current {
     start: usize,
     last_opened: usize,
+    has_label: bool,
+    /// Whether the last piece was a phrase or a tagged word.
+    after_sister: bool,
+    last_untagged: Option<usize>,
     tagged_words: usize,
     untagged_words: usize,
-    first_untagged: Option<usize>,
+    first_among_sisters: Option<usize>,
     first_childless: Option<usize>,
     first_unlabelled: Option<usize>,
-    has_label: bool,
 }
 
 impl<'a> Assembly<'a> {
-    fn new(builder: &'a mut TreeBuilder, text: &'a str) -> Self {
-        Self { builder, text, trees: Vec::with_capacity(1), current: Current::default() }
-    }
-
-    fn run(mut self, rule: Rule) -> Result<Vec<(usize, Tree)>, Problem> {
-        let pieces = Grammar::parse(rule, self.text).map_err(|error| (0, error.to_string()))?;
-        let mut pieces = pieces.tokens().map(|token| match token {
-            pest::Token::Start { rule, pos } | pest::Token::End { rule, pos } => (rule, pos.pos()),
-        });
+    fn run(mut self, rule: Rule) {
         let text = self.text;
-        let mut pieces = std::iter::from_fn(|| {
-            let ((rule, start), (_, end)) = (pieces.next()?, pieces.next()?);
-            Some((rule, start, &text[start..end]))
+        let mut tokens =
+            Grammar::parse(rule, text).expect("the rule matches any text").tokens().skip(1);
+        let mut pieces = std::iter::from_fn(|| match (tokens.next()?, tokens.next()?) {
+            (Token::Start { rule, pos }, Token::End { pos: end, .. }) => {
+                Some((rule, pos.pos(), &text[pos.pos()..end.pos()]))
+            }
+            _ => None,
         })
         .peekable();
         while let Some((rule, at, piece)) = pieces.next() {
             match rule {
+                _ if self.faults == MAX_FAULTS => {
+                    return self
+                        .abandon(at, "too many faults; the rest of this line is not read".into());
+                }
                 Rule::label => {
-                    let bracket = text[..at].trim_end().len() - 1;
+                    let bracket = text[..at].trim_ascii_end().len() - 1;
                     match pieces.next_if(|next| matches!(next.0, Rule::word | Rule::loose_word)) {
-                        Some((Rule::word, _, word)) => self.tagged(bracket, piece, word)?,
-                        Some((_, _, word)) => {
-                            let word = word.replace("\\(", "(").replace("\\)", ")");
-                            self.tagged(bracket, piece, &word)?;
-                        }
+                        Some((Rule::word, _, word)) => self.tagged(bracket, piece, word),
+                        Some((_, _, word)) => self.tagged(
+                            bracket,
+                            piece,
+                            &word.replace("\\(", "(").replace("\\)", ")"),
+                        ),
                         None => self.open(bracket, piece),
                     }
                 }
-                Rule::bracket_leaf => self.tagged(at, &piece[1..2], &piece[3..4])?,
-                Rule::close => self.close(at)?,
-                Rule::bare => self.untagged(at, piece)?,
-                Rule::stray => {
-                    let code = piece.as_bytes()[0];
-                    let cause = "this is not text, or it is UTF-16 without a byte-order mark";
-                    return Err((at, format!("control character U+{code:04X}: {cause}")));
+                Rule::bracket_leaf => self.tagged(at, &piece[1..2], &piece[3..4]),
+                Rule::close if self.builder.depth() == 0 => {
+                    // The trees so far may only be the pieces of one that closed too early.
+                    self.out.truncate(self.first);
+                    return self.abandon(
+                        at,
+                        "this `)` closes nothing: the tree has a bracket too many".into(),
+                    );
                 }
-                _ => {}
+                Rule::close => self.close(),
+                Rule::bare if self.builder.depth() == 0 => {
+                    let Some(end) = self.between_trees(at) else { return };
+                    while pieces.next_if(|next| next.1 < end).is_some() {}
+                }
+                Rule::bare => self.bare(at, piece),
+                _ => {
+                    let cause = "this is not text, or it is UTF-16 without a byte-order mark";
+                    let message =
+                        format!("control character U+{:04X}: {cause}", piece.as_bytes()[0]);
+                    return match self.builder.depth() == 0 && !text[at..].contains('(') {
+                        true => self.out.push(Item::Stray(self.record.fault(at, message))),
+                        false => self.abandon(at, message),
+                    };
+                }
             }
         }
-        match self.builder.depth() {
-            0 => Ok(self.trees),
-            open => {
-                let brackets = if open == 1 { "bracket is" } else { "brackets are" };
-                let message = format!(
-                    "the tree that opens here never closes: {open} closing {brackets} missing"
-                );
-                Err((self.current.start, message))
-            }
+        let open = self.builder.depth();
+        if open > 0 {
+            let brackets = if open == 1 { "bracket is" } else { "brackets are" };
+            let message =
+                format!("the tree that opens here never closes: {open} closing {brackets} missing");
+            self.abandon(self.current.start, message);
         }
+    }
+
+    /// Gives up on the rest of the record, as one faulty tree.
+    fn abandon(&mut self, at: usize, message: String) {
+        self.builder.finish();
+        self.out.push(Item::FaultyTree(self.record.fault(at, message)));
+    }
+
+    /// Takes the text at `at`, and returns where it ends, unless the record is given up.
+    fn between_trees(&mut self, at: usize) -> Option<usize> {
+        let rest = &self.text[at..];
+        if let Some(aside) =
+            Grammar::parse(Rule::aside, rest).ok().and_then(|mut pairs| pairs.next())
+        {
+            let length = aside.as_str().len();
+            match aside.into_inner().flatten().last() {
+                Some(id) if id.as_rule() == Rule::sentence_id => self.id = Some(id.as_str()),
+                Some(markup) if markup.as_rule() == Rule::markup => {
+                    self.out.push(Item::Skipped("SGML tags"))
+                }
+                _ => self.out.push(Item::Skipped("comments")),
+            }
+            return Some(at + length);
+        }
+        let line = filled_lines(rest).next().unwrap_or(rest);
+        let message =
+            format!("expected `(` to open a tree, but found `{}`", shorten(line.chars(), 40));
+        // A tree that has lost its opening bracket still has its place in the corpus.
+        if line.ends_with("))") || line.ends_with(") )") {
+            self.out.truncate(self.first);
+            self.abandon(at, message);
+            return None;
+        }
+        self.faults += 1;
+        self.out.push(Item::Stray(self.record.fault(at, message)));
+        Some(at + line.len())
     }
 
     fn begin_node(&mut self, at: usize) {
         if self.builder.depth() == 0 {
             self.current = Current { start: at, ..Current::default() };
+        }
+        if let Some(word) = self.current.last_untagged.take() {
+            self.current.first_among_sisters.get_or_insert(word);
         }
     }
 
@@ -155,71 +265,67 @@ impl<'a> Assembly<'a> {
             self.current.first_unlabelled.get_or_insert(at);
         }
         self.current.has_label |= !label.is_empty();
-        self.current.last_opened = at;
+        (self.current.last_opened, self.current.after_sister) = (at, false);
         self.builder.open(label);
     }
 
-    fn tagged(&mut self, at: usize, tag: &str, word: &str) -> Result<(), Problem> {
+    fn tagged(&mut self, at: usize, tag: &str, word: &str) {
         self.begin_node(at);
-        let kind = if tag.eq_ignore_ascii_case(EMPTY_TAG) { Leaf::Empty } else { Leaf::Word };
-        self.builder.leaf(tag, &unescape(word), kind);
+        (self.leaves.add)(self.builder, tag, &unescape(word));
         self.current.tagged_words += 1;
-        self.end_node()
+        self.end_node();
     }
 
-    fn untagged(&mut self, at: usize, word: &str) -> Result<(), Problem> {
-        if self.builder.depth() == 0 {
-            let found = shorten(self.text[at..].lines().next().unwrap_or(word).chars(), 40);
-            return Err((at, format!("expected `(` to open a tree, but found `{found}`")));
-        }
+    fn bare(&mut self, at: usize, word: &str) {
         self.builder.leaf("", &unescape(word), Leaf::Word);
         self.current.untagged_words += 1;
-        self.current.first_untagged.get_or_insert(at);
-        Ok(())
+        self.current.last_untagged = Some(at);
+        if self.current.after_sister {
+            self.current.first_among_sisters.get_or_insert(at);
+        }
     }
 
-    fn close(&mut self, at: usize) -> Result<(), Problem> {
-        if self.builder.depth() == 0 {
-            return Err((at, "this `)` closes nothing: the tree has a bracket too many".into()));
-        }
+    fn close(&mut self) {
         if !self.builder.close() {
             self.current.first_childless.get_or_insert(self.current.last_opened);
         }
-        self.end_node()
+        self.end_node();
     }
 
-    fn end_node(&mut self) -> Result<(), Problem> {
+    fn end_node(&mut self) {
+        (self.current.after_sister, self.current.last_untagged) = (true, None);
         if self.builder.depth() > 0 {
-            return Ok(());
+            return;
         }
-        let tree = self.builder.finish();
-        let current = &self.current;
+        if let Some(id) = self.id.take() {
+            self.builder.attribute(None, ID, id);
+        }
+        let (tree, current) = (self.builder.finish(), &self.current);
+        let is_tagged = !self.leaves.untagged && current.untagged_words < current.tagged_words;
+        let problems = [
+            (current.first_childless, "these brackets hold no word"),
+            (current.first_unlabelled, "this bracket has no label; a `)` may be missing before it"),
+            (
+                current.first_among_sisters.filter(|_| is_tagged),
+                "this word has no tag, though its sisters have",
+            ),
+        ];
         // Brackets with no word in them at all are a failed parse, and keep their place.
-        if !tree.is_empty() {
-            let problems = [
-                (current.first_childless, "these brackets hold no word"),
-                (
-                    current.first_unlabelled,
-                    "this bracket has no label; a `)` may be missing before it",
-                ),
-                (
-                    current
-                        .first_untagged
-                        .filter(|_| current.untagged_words < current.tagged_words),
-                    "this word has no tag, though most words of the tree have one",
-                ),
-            ];
-            if let Some((at, message)) = problems.iter().filter_map(|p| Some((p.0?, p.1))).min() {
-                return Err((at, message.into()));
-            }
-        }
-        self.trees.push((current.start, tree));
-        Ok(())
+        let problem =
+            problems.iter().filter_map(|p| Some((p.0?, p.1))).min().filter(|_| !tree.is_empty());
+        let (counted, line) = self.place;
+        self.place =
+            (current.start, line + line_breaks(&self.text.as_bytes()[counted..current.start]));
+        self.faults += usize::from(problem.is_some());
+        self.out.push(match problem {
+            Some((at, message)) => Item::FaultyTree(self.record.fault(at, message)),
+            None => Item::Tree(self.place.1, tree),
+        });
     }
 }
 
 fn unescape(word: &str) -> Cow<'_, str> {
-    if word.len() < 5 || !word.contains('-') {
+    if word.len() < 5 || !word.bytes().any(|byte| byte == b'-') {
         return word.into();
     }
     BRACKETS.iter().fold(word.into(), |word, (bracket, name)| match word.contains(name) {

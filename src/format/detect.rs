@@ -1,0 +1,124 @@
+//! Telling a file's format from its first bytes and its name.
+
+use super::records::filled_lines;
+use super::{conllu, discbracket, dublin, nbest, psd, xml};
+
+/// A format that trees can be read from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Format {
+    /// Penn brackets, in any dialect
+    #[cfg_attr(feature = "cli", value(alias = "ptb", alias = "mrg", alias = "brackets"))]
+    Penn,
+    /// CorpusSearch brackets, as in the Penn historical corpora
+    Psd,
+    /// Brackets whose words carry their positions
+    Discbracket,
+    /// NeGra export, version 3 or 4
+    #[cfg_attr(feature = "cli", value(alias = "negra", alias = "export3", alias = "export4"))]
+    Export,
+    /// TIGER-XML
+    #[cfg_attr(feature = "cli", value(alias = "tiger"))]
+    TigerXml,
+    /// Alpino XML
+    #[cfg_attr(feature = "cli", value(alias = "alpino"))]
+    AlpinoXml,
+    /// Moses <tree> markup, one tree a line
+    #[cfg_attr(feature = "cli", value(alias = "moses"))]
+    MosesXml,
+    /// CoNLL-U; each head with its dependents becomes a phrase
+    Conllu,
+    /// Berkeley parser lists: the parses of a sentence, then a blank line
+    BerkeleyKbest,
+    /// BLLIP parser lists: a count, then a score and a tree for each parse
+    BllipNbest,
+    /// JSON Lines, with one tree or one aligned pair a line
+    Jsonl,
+    /// A Stockholm TreeAligner alignment file, which names its two treebanks
+    Stockholm,
+    /// SubTreeAligner's input or output: a source tree, then its target tree
+    Dublin,
+}
+
+impl Format {
+    /// The name that `--from` takes and `check` reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Penn => "penn",
+            Self::Psd => "psd",
+            Self::Discbracket => "discbracket",
+            Self::Export => "export",
+            Self::TigerXml => "tiger-xml",
+            Self::AlpinoXml => "alpino-xml",
+            Self::MosesXml => "moses-xml",
+            Self::Conllu => "conllu",
+            Self::BerkeleyKbest => "berkeley-kbest",
+            Self::BllipNbest => "bllip-nbest",
+            Self::Jsonl => "jsonl",
+            Self::Stockholm => "stockholm",
+            Self::Dublin => "dublin",
+        }
+    }
+
+    /// The first bytes decide, and the name where they leave it open. `None` if neither says.
+    pub(super) fn detect(name: &str, head: &str) -> Option<Self> {
+        let named = Self::by_name(name);
+        match Self::by_content(head) {
+            Some(Self::Penn) if matches!(named, Some(Self::Psd | Self::Dublin)) => named,
+            found => found.or(named),
+        }
+    }
+
+    fn by_name(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        Some(match name.trim_end_matches(".gz").rsplit_once('.')?.1 {
+            "penn" | "mrg" | "ptb" | "prd" | "parse" | "tree" | "trees" | "fid" => Self::Penn,
+            "psd" => Self::Psd,
+            "dbr" | "discbracket" => Self::Discbracket,
+            "export" | "negra" => Self::Export,
+            "conllu" | "conll" => Self::Conllu,
+            "jsonl" => Self::Jsonl,
+            "dublin" => Self::Dublin,
+            _ => return None,
+        })
+    }
+
+    /// The first line that only one format can have.
+    fn by_content(head: &str) -> Option<Self> {
+        if head.trim_ascii_start().starts_with('<')
+            && let Some(format) = xml::format(head)
+        {
+            return Some(format);
+        }
+        let first = filled_lines(head).next()?;
+        if first.starts_with('{') {
+            return Some(Self::Jsonl);
+        }
+        filled_lines(head).find_map(|line| {
+            if ["#BOS", "#FORMAT", "#BOT"].contains(&line.split_ascii_whitespace().next()?) {
+                Some(Self::Export)
+            } else if conllu::is_token(line) {
+                Some(Self::Conllu)
+            } else if line.starts_with("<tree ") {
+                Some(Self::MosesXml)
+            } else {
+                (line.starts_with('(') || nbest::is_scored(line)).then(|| Self::of_brackets(head))
+            }
+        })
+    }
+
+    fn of_brackets(head: &str) -> Self {
+        if let Some(list) = nbest::format(head) {
+            list
+        } else if discbracket::fits(head) {
+            Self::Discbracket
+        } else if psd::fits(head) {
+            Self::Psd
+        } else if dublin::fits(head) {
+            Self::Dublin
+        } else {
+            Self::Penn
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The lossless form: one JSON object for each pair, with its trees and all its links, or for
+//! each tree of a single treebank.
+
+mod sentence;
+
+use super::records::{self, Record, each_line, filled_lines};
+use super::{Input, Item};
+use crate::corpus::{Author, LinkKind, NodeLink, PairLinks, ParallelTreebank, WordLink};
+use crate::error::{Fault, Result};
+use crate::tree::{NodeId, Tree, TreeBuilder};
+use sentence::Sentence;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// The format version that is written. Every line carries it, so files can be cut and joined.
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Pair<'a> {
+    version: u32,
+    #[serde(borrow)]
+    source: Sentence<'a>,
+    #[serde(borrow)]
+    target: Sentence<'a>,
+    #[serde(default)]
+    word_links: Vec<[u16; 2]>,
+    #[serde(default, borrow)]
+    links: Vec<Link<'a>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scorer: Option<Cow<'a, str>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Single<'a> {
+    version: u32,
+    #[serde(borrow)]
+    tree: Sentence<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Link<'a> {
+    source: NodeId,
+    target: NodeId,
+    #[serde(rename = "type")]
+    kind: Option<LinkKind>,
+    score: Option<f32>,
+    author: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Cow<'a, str>>,
+}
+
+/// Appends the line of one pair.
+pub fn write(trees: [&Tree; 2], links: &PairLinks, out: &mut String) {
+    let [source, target] = trees.map(Sentence::new);
+    let link = |link| {
+        let &NodeLink { source, target, kind, score, ref author } = link;
+        let [author, date] = [author.name(), author.date()].map(|text| text.map(Cow::from));
+        Link { source, target, kind: Some(kind), score: Some(score), author, date }
+    };
+    let pair = Pair {
+        version: VERSION,
+        source,
+        target,
+        word_links: links.words.iter().map(|link| [link.source, link.target]).collect(),
+        links: links.nodes.iter().map(link).collect(),
+        scorer: links.scorer.as_deref().map(Cow::from),
+    };
+    out.push_str(&serde_json::to_string(&pair).expect("all keys are strings"));
+    out.push('\n');
+}
+
+pub(super) fn write_tree(tree: &Tree, out: &mut String) {
+    let line = Single { version: VERSION, tree: Sentence::new(tree) };
+    out.push_str(&serde_json::to_string(&line).expect("all keys are strings"));
+}
+
+/// Whether the first line is a pair. A line that is cut short still shows its first keys.
+pub(super) fn holds_pairs(head: &str) -> bool {
+    let line = filled_lines(head).next().unwrap_or_default();
+    match serde_json::from_str::<std::collections::BTreeMap<String, serde::de::IgnoredAny>>(line) {
+        Ok(keys) => !keys.contains_key("tree"),
+        Err(_) => line.find("\"tree\"").is_none_or(|at| line[..at].contains("\"nodes\"")),
+    }
+}
+
+/// Reads a whole file of pairs, with their links.
+pub fn read(input: Input) -> Result<ParallelTreebank> {
+    let mut corpus = ParallelTreebank::named([input.name(); 2]);
+    let line = |builder: &mut TreeBuilder, record: Record<'_>| {
+        let Some(pair) = parse_line(record, |pair: &Pair<'_>| pair.version)? else {
+            return Ok(None);
+        };
+        Ok(Some((
+            record.line,
+            pair.into_data(builder).map_err(|message| record.fault(0, message))?,
+        )))
+    };
+    for (line, (trees, links)) in records::collect(input, each_line(), line)? {
+        corpus.push([line; 2], trees, links);
+    }
+    Ok(corpus)
+}
+
+pub(super) fn read_tree(builder: &mut TreeBuilder, record: Record<'_>, out: &mut Vec<Item>) {
+    let line = parse_line(record, |line: &Single<'_>| line.version).transpose();
+    let mut build =
+        |line: Single<'_>| line.tree.into_tree(builder).map_err(|message| record.fault(0, message));
+    out.extend(line.map(|line| Item::of(record.line, line.and_then(&mut build))));
+}
+
+fn parse_line<'a, T: Deserialize<'a>>(
+    record: Record<'a>,
+    version: fn(&T) -> u32,
+) -> Result<Option<T>, Box<Fault>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let text = record.text()?.trim_ascii_end();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let line = serde_json::from_str::<T>(text);
+    let version = match &line {
+        Ok(line) => version(line),
+        Err(_) => serde_json::from_str(text).map_or(VERSION, |line: Versioned| line.version),
+    };
+    if version != VERSION {
+        let message =
+            format!("format version {version}, but this treelink reads version {VERSION}");
+        return Err(record.fault(0, message));
+    }
+    line.map(Some).map_err(|error| {
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
+        record.fault(error.column().saturating_sub(1), message)
+    })
+}
+
+impl Pair<'_> {
+    fn into_data(self, builder: &mut TreeBuilder) -> Result<([Tree; 2], PairLinks), String> {
+        let mut tree = |sentence: Sentence<'_>, side| {
+            sentence.into_tree(builder).map_err(|problem| format!("in the {side} tree, {problem}"))
+        };
+        let trees = [tree(self.source, "source")?, tree(self.target, "target")?];
+        let lengths = trees.each_ref().map(Tree::word_count);
+        let word_link = |&[source, target]: &[u16; 2]| {
+            (usize::from(source) < lengths[0] && usize::from(target) < lengths[1])
+                .then_some(WordLink { source, target })
+                .ok_or_else(|| format!("the word link [{source}, {target}] is out of range"))
+        };
+        let node_link = |Link { source, target, kind, score, author, date }| {
+            if !trees[0].nodes().contains(&source) || !trees[1].nodes().contains(&target) {
+                return Err(format!("the link from {source} to {target} names no node"));
+            }
+            let score = score.unwrap_or(1.0);
+            if !(0.0..=1.0).contains(&score) {
+                return Err(format!("the score {score} is not between 0 and 1"));
+            }
+            let author = match (author.as_deref(), date.as_deref()) {
+                (Some(Author::TREELINK), None) => Author::Treelink,
+                (name, date) => Author::signed(name, date),
+            };
+            Ok(NodeLink { source, target, kind: kind.unwrap_or(LinkKind::Good), score, author })
+        };
+        let links = PairLinks {
+            words: self.word_links.iter().map(word_link).collect::<Result<_, _>>()?,
+            nodes: self.links.into_iter().map(node_link).collect::<Result<_, _>>()?,
+            scorer: self.scorer.map(|name| name.into_owned().into()),
+        };
+        Ok((trees, links))
+    }
+}

@@ -1,0 +1,124 @@
+//! The dialects of Penn brackets that pack more into a label or a leaf.
+//!
+//! A colon or a second word means different things in different treebanks, so the dialect is told
+//! once for each file, from its first trees.
+
+use super::{Leaves, read_record, sample};
+use crate::format::Item;
+use crate::format::records::Record;
+use crate::tree::{EDGE, LEMMA, Leaf, MORPH, NodeId, Tree, TreeBuilder};
+
+/// How a file spells its labels and leaves.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Style {
+    /// `NX:ON`: a label, then an edge label.
+    pub edges: bool,
+    /// `NN##lem=Haus|case=nom##`, as in the SPMRL treebanks.
+    pub features: bool,
+    /// `(NNS owls owl)`: a tag, a word and a lemma.
+    lemmas: bool,
+    /// `(VP hunt (NP field mice))`: words need no tags.
+    untagged: bool,
+}
+
+fn split_edge(label: &str) -> Option<(&str, &str)> {
+    label.rsplit_once(':').filter(|(label, edge)| !label.is_empty() && !edge.is_empty())
+}
+
+fn split_features(label: &str) -> Option<(&str, &str)> {
+    let body = label.strip_suffix("##")?;
+    // The tag itself may be `#`.
+    let cut = body
+        .get(1..)
+        .and_then(|rest| rest.find("##"))
+        .map(|at| at + 1)
+        .or_else(|| body.find("##"))?;
+    Some((&body[..cut], &body[cut + 2..]))
+}
+
+/// The two words of a phrase that holds two bare words and nothing else.
+fn word_and_lemma(tree: &Tree, node: NodeId) -> Option<[&str; 2]> {
+    let bare = |leaf| tree.is_leaf(leaf) && tree.label(leaf).is_empty();
+    (tree.end(node) == node + 3 && bare(node + 1) && bare(node + 2))
+        .then(|| [tree.word(node + 1), tree.word(node + 2)])
+}
+
+impl Style {
+    pub(in crate::format) fn of(head: &str) -> Self {
+        let trees = sample(head);
+        let count = |test: &dyn Fn(&Tree, NodeId) -> bool| -> usize {
+            trees.iter().map(|tree| tree.nodes().filter(|&node| test(tree, node)).count()).sum()
+        };
+        let initial = |word: &str| word.chars().flat_map(char::to_lowercase).next();
+        let words = count(&|tree, node| tree.is_word(node));
+        let bare = count(&|tree, node| tree.is_word(node) && tree.label(node).is_empty());
+        let couples = count(&|tree, node| word_and_lemma(tree, node).is_some());
+        let alike = count(&|tree, node| {
+            word_and_lemma(tree, node).is_some_and(|[a, b]| initial(a) == initial(b))
+        });
+        let lemmas = 2 * couples == bare && 2 * bare > words && 2 * alike >= couples;
+        let features = head.contains("##")
+            && count(&|tree, node| split_features(tree.label(node)).is_some()) > 0;
+        // Some tag sets have a colon in a tag or two, such as VER:pres, but not in their phrases.
+        let labelled =
+            |tree: &Tree, node| node > 0 && !tree.is_leaf(node) && !tree.label(node).is_empty();
+        let with_edge =
+            count(&|tree, node| labelled(tree, node) && split_edge(tree.label(node)).is_some());
+        let edges = !features && 2 * with_edge > count(&labelled);
+        Self { edges, features, lemmas, untagged: !lemmas && bare > 2 && 5 * bare > 2 * words }
+    }
+
+    pub(in crate::format) fn read(
+        self,
+        builder: &mut TreeBuilder,
+        record: Record<'_>,
+        out: &mut Vec<Item>,
+    ) {
+        let first = out.len();
+        read_record(builder, record, Leaves { untagged: self.untagged, ..Leaves::TAGGED }, out);
+        if self.edges || self.features || self.lemmas {
+            for item in &mut out[first..] {
+                if let Item::Tree(_, tree) = item {
+                    *tree = self.unpack(builder, tree);
+                }
+            }
+        }
+    }
+
+    fn unpack(self, builder: &mut TreeBuilder, tree: &Tree) -> Tree {
+        builder.copy(tree, |builder, node| {
+            let whole = tree.label(node);
+            let split = if self.features {
+                split_features(whole)
+            } else {
+                split_edge(whole).filter(|_| self.edges)
+            };
+            let label = split.map_or(whole, |(label, _)| label);
+            let couple = word_and_lemma(tree, node).filter(|_| self.lemmas);
+            let new = match couple {
+                Some([word, _]) => builder.leaf(label, word, Leaf::of_tag(label)),
+                None if tree.is_leaf(node) => {
+                    builder.leaf(label, tree.word(node), Leaf::of_tag(label))
+                }
+                None => builder.open(label),
+            };
+            if let Some([_, lemma]) = couple {
+                builder.attribute(Some(new), LEMMA, lemma);
+            }
+            match split {
+                Some((_, features)) if self.features => {
+                    builder.attribute(Some(new), MORPH, features);
+                    let mut lemmas = features
+                        .split('|')
+                        .filter_map(|f| f.strip_prefix("lem=").or(f.strip_prefix("lemma=")));
+                    lemmas
+                        .next()
+                        .into_iter()
+                        .for_each(|lemma| builder.attribute(Some(new), LEMMA, lemma));
+                }
+                Some((_, edge)) => builder.attribute(Some(new), EDGE, edge),
+                None => {}
+            }
+        })
+    }
+}

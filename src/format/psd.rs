@@ -1,0 +1,110 @@
+//! CorpusSearch brackets, as in the Penn historical corpora, IcePaHC and Keyaki.
+//!
+//! `(ID ...)` gives the sentence's id. Starred leaves, the leaf `0`, and leaves of `CODE` or below
+//! `METADATA` are empty elements. In corpora that have lemmas, a leaf is `word-lemma`.
+
+use super::records::Record;
+use super::{Item, Notes, penn};
+use crate::tree::{EMPTY_TAG, ID, LEMMA, Leaf, NodeId, Tree, TreeBuilder, category};
+
+const METADATA: &str = "METADATA";
+
+fn is_id(tree: &Tree, node: NodeId) -> bool {
+    tree.is_leaf(node) && tree.label(node) == "ID"
+}
+
+fn is_silent(tag: &str, word: &str) -> bool {
+    word.starts_with('*')
+        || (word == "0" && !matches!(category(tag), "NUM" | "CD"))
+        || tag == "CODE"
+}
+
+pub(super) fn fits(head: &str) -> bool {
+    head.contains("(ID ")
+        && penn::sample(head).iter().any(|tree| tree.children(0).any(|child| is_id(tree, child)))
+}
+
+/// Whether nearly all words have a hyphen inside them.
+pub(super) fn has_lemmas(head: &str) -> bool {
+    let (mut words, mut split) = (0, 0);
+    for tree in penn::sample(head) {
+        for word in
+            tree.words().filter(|&w| !is_id(&tree, w) && !is_silent(tree.label(w), tree.word(w)))
+        {
+            words += 1;
+            split += usize::from(split_lemma(tree.word(word)).is_some());
+        }
+    }
+    5 * split > 4 * words
+}
+
+/// Either half may hold hyphens too. The right one has halves that start alike, and is the nearest
+/// to the middle.
+fn split_lemma(leaf: &str) -> Option<(&str, &str)> {
+    let initial = |text: &str| text.chars().flat_map(char::to_lowercase).find(|&c| c != '$');
+    let hyphens = (1..leaf.len().saturating_sub(1)).filter(|&at| leaf.as_bytes()[at] == b'-');
+    let misfit = |(word, lemma): (&str, &str)| {
+        (initial(word) != initial(lemma), word.len().abs_diff(lemma.len()))
+    };
+    hyphens
+        .take(16)
+        .map(|at| (&leaf[..at], &leaf[at + 1..]))
+        .min_by(|&a, &b| misfit(a).cmp(&misfit(b)))
+}
+
+pub(super) fn read(
+    builder: &mut TreeBuilder,
+    record: Record<'_>,
+    lemmas: bool,
+    out: &mut Vec<Item>,
+) {
+    let add = if lemmas { add_leaf::<true> } else { add_leaf::<false> };
+    penn::read_record(builder, record, penn::Leaves { untagged: false, add }, out);
+}
+
+fn add_leaf<const LEMMAS: bool>(builder: &mut TreeBuilder, tag: &str, word: &str) {
+    if tag == "ID" && builder.depth() == 1 {
+        builder.attribute(None, ID, word);
+    } else if Leaf::of_tag(tag) == Leaf::Empty {
+        builder.leaf(tag, word, Leaf::Empty);
+    } else if is_silent(tag, word)
+        || tag == "ID"
+        || builder.open_labels().take(2).any(|label| label == METADATA)
+    {
+        builder.open(tag);
+        builder.leaf(EMPTY_TAG, word, Leaf::Empty);
+        builder.close();
+    } else if LEMMAS && let Some((word, lemma)) = split_lemma(word) {
+        let leaf = builder.leaf(tag, word, Leaf::Word);
+        builder.attribute(Some(leaf), LEMMA, lemma);
+    } else {
+        builder.leaf(tag, word, Leaf::Word);
+    }
+}
+
+pub(super) fn write(tree: &Tree, pretty: bool, out: &mut String, notes: &mut Notes) {
+    let mut builder = TreeBuilder::default();
+    let is_wrapped = !tree.is_empty() && !tree.is_leaf(0) && tree.label(0).is_empty();
+    builder.open("");
+    let mut silent_until = 0;
+    builder.append(tree, NodeId::from(is_wrapped), |builder, node| {
+        let label = if tree.is_word(node) { tree.label(node) } else { tree.nonempty_label(node) };
+        silent_until = silent_until.max(if label == METADATA { tree.end(node) } else { 0 });
+        let holds_empty = tree.end(node) == node + 2 && tree.is_empty_element(node + 1);
+        if holds_empty && (node < silent_until || is_silent(label, tree.word(node + 1))) {
+            builder.leaf(label, tree.word(node + 1), Leaf::Word);
+        } else if !tree.is_leaf(node) {
+            builder.open(label);
+        } else if let Some(lemma) = tree.attribute(Some(node), LEMMA) {
+            builder.leaf(label, &[tree.word(node), lemma].join("-"), Leaf::Word);
+        } else {
+            let misread = tree.is_word(node) && is_silent(label, tree.word(node));
+            notes.change("words that CorpusSearch takes for empty elements", usize::from(misread));
+            builder.leaf(label, tree.word(node), Leaf::Word);
+        }
+    });
+    if let Some(id) = tree.attribute(None, ID) {
+        builder.leaf("ID", id, Leaf::Word);
+    }
+    penn::write_styled(&builder.finish(), penn::Style::default(), pretty, out, notes);
+}

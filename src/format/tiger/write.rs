@@ -1,0 +1,168 @@
+//! Writing TIGER-XML.
+
+use crate::format::{Notes, xml};
+use crate::tree::{EDGE, ID, NodeId, SECONDARY_EDGES, Tree, VIRTUAL};
+use foldhash::HashSet;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+pub(in crate::format) const FOOTER: &str = "</body>\n</corpus>\n";
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+}
+
+pub(in crate::format) fn carries(owner: Option<NodeId>, name: &str) -> bool {
+    is_name(name) && (owner.is_none() || !matches!(name, "word" | "pos" | "cat"))
+}
+
+fn is_feature(owner: Option<NodeId>, name: &str) -> bool {
+    !matches!(name, ID | EDGE | SECONDARY_EDGES | VIRTUAL) && carries(owner, name)
+}
+
+pub(in crate::format) fn header<'a>(
+    original: Option<&str>,
+    sample: impl Iterator<Item = &'a Tree>,
+) -> String {
+    let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    if let Some(original) = original {
+        return out + original + "<body>\n";
+    }
+    // For each feature: whether terminals have it, and whether nonterminals do.
+    let mut features =
+        BTreeMap::from([("word", [true, false]), ("pos", [true, false]), ("cat", [false, true])]);
+    for tree in sample {
+        for (owner, name, _) in
+            tree.all_attributes().filter(|&(owner, name, _)| is_feature(owner, name))
+        {
+            owner.into_iter().for_each(|node| {
+                features.entry(name).or_default()[usize::from(!tree.is_leaf(node))] = true
+            });
+        }
+    }
+    out.push_str("<corpus id=\"corpus\">\n<head>\n<annotation>\n");
+    for (name, domain) in features {
+        let domain = match domain {
+            [true, true] => "FREC",
+            [true, false] => "T",
+            [false, _] => "NT",
+        };
+        out.extend(["<feature name=\"", name, "\" domain=\"", domain, "\"/>\n"]);
+    }
+    out + "</annotation>\n</head>\n<body>\n"
+}
+
+/// The ids of a sentence and its nodes. They must be unique in the whole file, so ids that are mere
+/// numbers get the sentence's id before them, and missing ones are made in the same way.
+pub(in crate::format) struct Ids<'a> {
+    pub sentence: Cow<'a, str>,
+    pub nodes: Vec<Cow<'a, str>>,
+}
+
+fn is_local(id: &str) -> bool {
+    !id.starts_with(|c: char| c.is_alphabetic() || c == '_')
+}
+
+impl<'a> Ids<'a> {
+    pub fn new(tree: &'a Tree, number: usize) -> Self {
+        let sentence: Cow<'_, str> = match tree.attribute(None, ID) {
+            Some(id) if is_local(id) || id.contains(' ') => {
+                format!("{}{}", if is_local(id) { "s" } else { "" }, id.replace(' ', "_")).into()
+            }
+            Some(id) => id.into(),
+            None if tree.is_empty() => format!("failed{number}").into(),
+            None => format!("s{number}").into(),
+        };
+        let within = |id: &str| Cow::from([&sentence, "_", id].concat());
+        let mut nodes = vec![Cow::from(""); tree.len()];
+        for (owner, _, id) in tree.all_attributes().filter(|attribute| attribute.1 == ID) {
+            owner.into_iter().for_each(|node| {
+                nodes[node as usize] = if is_local(id) { within(id) } else { id.into() }
+            });
+        }
+        if !tree.is_empty() && nodes[0].is_empty() && tree.label(0) == "VROOT" {
+            nodes[0] = within("VROOT");
+        }
+        // Sentences that were joined, or a transform, can leave an id missing or doubled.
+        let mut taken = HashSet::default();
+        let mut unnamed: Vec<bool> =
+            nodes.iter().map(|id| id.is_empty() || !taken.insert(id.clone())).collect();
+        let phrases = tree.nodes().filter(|&node| !tree.is_leaf(node));
+        let mut spare = 0;
+        for (wanted, node) in (1..).zip(tree.leaves()).chain((tree.len().max(500)..).zip(phrases)) {
+            let mut wanted = Some(wanted);
+            while unnamed[node as usize] {
+                let id = within(itoa::Buffer::new().format(wanted.take().unwrap_or_else(|| {
+                    spare = spare.max(1000 + 2 * tree.len()) + 1;
+                    spare
+                })));
+                unnamed[node as usize] = taken.contains(&id);
+                nodes[node as usize] = id;
+            }
+        }
+        Self { sentence, nodes }
+    }
+}
+
+pub(in crate::format) fn write(tree: &Tree, number: usize, out: &mut String, notes: &mut Notes) {
+    let (ids, mut illegal) = (Ids::new(tree, number), 0);
+    let mut put = |name: &str, value: &str, out: &mut String| {
+        illegal += usize::from(xml::attribute(name, value, out))
+    };
+    out.push_str("<s");
+    put(ID, &ids.sentence, out);
+    tree.attributes(None)
+        .filter(|a| is_feature(None, a.0))
+        .for_each(|(name, value)| put(name, value, out));
+    out.push_str(">\n<graph");
+    put("root", ids.nodes.first().map_or("", |root| root), out);
+    out.push_str(if tree.is_reordered() { " discontinuous=\"true\">\n" } else { ">\n" });
+
+    let mut by_id = None;
+    let leaves: Vec<_> = tree.leaves().collect();
+    let phrases: Vec<_> = tree.nodes().rev().filter(|&node| !tree.is_leaf(node)).collect();
+    for (list, element, label, nodes) in
+        [("terminals", "t", "pos", leaves), ("nonterminals", "nt", "cat", phrases)]
+    {
+        out.extend(["<", list, ">\n"]);
+        for node in nodes {
+            out.extend([" <", element]);
+            put(ID, &ids.nodes[node as usize], out);
+            if tree.is_leaf(node) {
+                put("word", tree.word(node), out);
+            }
+            put(label, tree.nonempty_label(node), out);
+            let features = tree.attributes(Some(node)).filter(|a| is_feature(Some(node), a.0));
+            features.for_each(|(name, value)| put(name, value, out));
+            let mut is_empty = true;
+            let mut edge = |element: &str, label: &str, id: &str| {
+                out.extend([if std::mem::take(&mut is_empty) { ">\n  <" } else { "  <" }, element]);
+                put("label", label, out);
+                put("idref", id, out);
+                out.push_str("/>\n");
+            };
+            for child in tree.children(node) {
+                edge(
+                    "edge",
+                    tree.attribute(Some(child), EDGE).unwrap_or("--"),
+                    &ids.nodes[child as usize],
+                );
+            }
+            for (label, id) in tree.secondary_edges(node) {
+                match by_id.get_or_insert_with(|| tree.nodes_by_id()).get(id) {
+                    Some(&parent) => edge("secedge", label, &ids.nodes[parent as usize]),
+                    None => notes.drop("secondary edges to no phrase", 1),
+                }
+            }
+            out.extend(if is_empty { ["/>\n", "", ""] } else { [" </", element, ">\n"] });
+        }
+        out.extend(["</", list, ">\n"]);
+    }
+    out.push_str("</graph>\n</s>");
+    if !tree.is_empty() {
+        notes.drop("edge labels of roots", usize::from(tree.attribute(Some(0), EDGE).is_some()));
+        notes.change("virtual roots written as VROOT nodes", usize::from(tree.is_virtual(0)));
+    }
+    notes.change("values with a character that XML cannot hold, written as U+FFFD", illegal);
+}

@@ -1,0 +1,161 @@
+//! Writing trees in any format, and counting what the format cannot carry.
+
+use super::penn::Style;
+use super::{Format, Notes, discbracket, export, jsonl, moses, penn, plain, psd, tiger};
+use crate::tree::{self, EDGE, ID, LEMMA, MORPH, NodeId, SECONDARY_EDGES, Tree, VIRTUAL};
+
+/// A format that trees can be written in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TreeFormat {
+    /// Penn brackets.
+    Penn,
+    /// CorpusSearch brackets, with ID nodes and `word-lemma` leaves.
+    Psd,
+    /// Brackets whose words carry their positions.
+    Discbracket,
+    /// NeGra export 3, without lemmas.
+    Export3,
+    /// NeGra export 4.
+    Export4,
+    /// TIGER-XML.
+    TigerXml,
+    /// Moses `<tree>` markup.
+    MosesXml,
+    /// One JSON object for each tree.
+    Jsonl,
+    /// The words of each tree on a line.
+    Text,
+    /// The same as `word/TAG`.
+    Tagged,
+}
+
+impl TreeFormat {
+    /// The usual end of a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Penn => "penn",
+            Self::Psd => "psd",
+            Self::Discbracket => "dbr",
+            Self::Export3 | Self::Export4 => "export",
+            Self::TigerXml | Self::MosesXml => "xml",
+            Self::Jsonl => "jsonl",
+            Self::Text => "txt",
+            Self::Tagged => "tagged",
+        }
+    }
+
+    /// The way to write what was read in `format`, if there is one.
+    pub fn like(format: Format) -> Option<Self> {
+        Some(match format {
+            Format::Penn => Self::Penn,
+            Format::Psd => Self::Psd,
+            Format::Discbracket => Self::Discbracket,
+            Format::Export => Self::Export4,
+            Format::TigerXml => Self::TigerXml,
+            Format::MosesXml => Self::MosesXml,
+            Format::Jsonl => Self::Jsonl,
+            _ => return None,
+        })
+    }
+
+    /// Whether it can only show phrases whose words are adjacent.
+    pub fn is_continuous(self) -> bool {
+        matches!(self, Self::Penn | Self::Psd | Self::MosesXml)
+    }
+}
+
+/// Writes a header, then trees, then a footer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Writer {
+    /// The format.
+    pub format: TreeFormat,
+    /// Brackets over several lines, indented.
+    pub pretty: bool,
+    /// How Penn labels are spelled.
+    pub style: Style,
+}
+
+impl Writer {
+    /// With one tree a line, and plain labels.
+    pub fn new(format: TreeFormat) -> Self {
+        Self { format, pretty: false, style: Style::default() }
+    }
+
+    /// `original` is the [`super::Item::Header`] of the input; without one, TIGER-XML declares the
+    /// features that `sample` has.
+    pub fn header<'a>(
+        &self,
+        original: Option<&str>,
+        sample: impl Iterator<Item = &'a Tree>,
+    ) -> String {
+        match self.format {
+            TreeFormat::Export3 => "#FORMAT 3\n".into(),
+            TreeFormat::Export4 => "#FORMAT 4\n".into(),
+            TreeFormat::TigerXml => tiger::header(original, sample),
+            _ => String::new(),
+        }
+    }
+
+    /// What ends the file.
+    pub fn footer(&self) -> &'static str {
+        if self.format == TreeFormat::TigerXml { tiger::FOOTER } else { "" }
+    }
+
+    /// Appends tree `number`, counted from 1, with its line end.
+    pub fn write(&self, tree: &Tree, number: usize, out: &mut String, notes: &mut Notes) {
+        let raised =
+            (self.format.is_continuous() && tree.is_reordered()).then(|| raise(tree, notes).tree);
+        let tree = raised.as_ref().unwrap_or(tree);
+        for (owner, name, value) in tree.all_attributes() {
+            if name != VIRTUAL && value != "--" && !self.carries(owner, name) {
+                notes.drop(name, 1);
+            }
+        }
+        match self.format {
+            TreeFormat::Penn => penn::write_styled(tree, self.style, self.pretty, out, notes),
+            TreeFormat::Psd => psd::write(tree, self.pretty, out, notes),
+            TreeFormat::Discbracket => discbracket::write(tree, self.pretty, out, notes),
+            TreeFormat::Export3 => export::write(tree, number, false, out, notes),
+            TreeFormat::Export4 => export::write(tree, number, true, out, notes),
+            TreeFormat::TigerXml => tiger::write(tree, number, out, notes),
+            TreeFormat::MosesXml => moses::write(tree, out, notes),
+            TreeFormat::Jsonl => jsonl::write_tree(tree, out),
+            TreeFormat::Text => plain::write(tree, false, out, notes),
+            TreeFormat::Tagged => plain::write(tree, true, out, notes),
+        }
+        out.push('\n');
+        if self.pretty
+            && matches!(self.format, TreeFormat::Penn | TreeFormat::Psd | TreeFormat::Discbracket)
+        {
+            out.push('\n');
+        }
+    }
+
+    fn carries(&self, owner: Option<NodeId>, name: &str) -> bool {
+        match (self.format, owner, name) {
+            (TreeFormat::Jsonl, ..) => true,
+            (TreeFormat::Penn, Some(_), EDGE) => self.style.edges,
+            (TreeFormat::Penn, Some(_), MORPH | LEMMA) => self.style.features,
+            (TreeFormat::Psd, None, ID)
+            | (TreeFormat::Psd | TreeFormat::Export4, Some(_), LEMMA) => true,
+            (TreeFormat::Export3 | TreeFormat::Export4, ..) => {
+                matches!(
+                    (owner, name),
+                    (_, ID | export::COMMENT) | (Some(_), EDGE | MORPH | SECONDARY_EDGES)
+                )
+            }
+            (TreeFormat::TigerXml, ..) => tiger::carries(owner, name),
+            _ => false,
+        }
+    }
+}
+
+/// [`tree::raise`], with a note of what it changed.
+pub fn raise(tree: &Tree, notes: &mut Notes) -> tree::Raised {
+    let raised = tree::raise(tree);
+    notes.change("discontinuous trees made continuous", 1);
+    notes.change("phrases split by raising", raised.split);
+    notes.change("punctuation marks moved below the root", raised.lowered);
+    raised
+}

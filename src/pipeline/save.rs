@@ -1,0 +1,198 @@
+//! Writing an aligned collection.
+
+use super::files::renamed;
+use super::{Collection, Document};
+use crate::format::stockholm::{self, Naming};
+use crate::format::{Notes, Output, TreeFormat, Writer, dublin, jsonl, links};
+use crate::{Error, Result};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// A format that holds the links of a corpus.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum PairFormat {
+    /// One line for each pair: s0:s1-t0:t1=SCORE, in word offsets
+    Links,
+    /// One JSON object for each pair, with its trees, word links and node links
+    Jsonl,
+    /// Stockholm TreeAligner XML, one file for each document
+    Stockholm,
+    /// SubTreeAligner's output: two numbered trees and a line of id pairs
+    Dublin,
+    /// SubTreeAligner's input: the two trees, without links
+    DublinInput,
+}
+
+impl PairFormat {
+    /// The usual end of a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Links => "links",
+            Self::Jsonl => "jsonl",
+            Self::Stockholm => "xml",
+            Self::Dublin | Self::DublinInput => "dublin",
+        }
+    }
+}
+
+/// Which files a collection will be written to. It is made before aligning, so that a wrong path
+/// stops the job early.
+#[derive(Debug)]
+pub struct Saving {
+    format: PairFormat,
+    files: Vec<Planned>,
+}
+
+#[derive(Debug)]
+struct Planned {
+    path: PathBuf,
+    documents: Range<usize>,
+    /// Stockholm TreeAligner reads only TIGER-XML, so other treebanks are written out beside it.
+    treebanks: Option<[PathBuf; 2]>,
+}
+
+impl Saving {
+    /// All documents in one file; `-` is standard output.
+    pub fn to_file(collection: &Collection, format: PairFormat, path: &Path) -> Result<Self> {
+        if format == PairFormat::Stockholm && collection.documents.len() > 1 {
+            return Err(Error::Job(
+                "each document needs a Stockholm file of its own; name a folder with -o".into(),
+            ));
+        }
+        Self::new(collection, format, [(path.into(), 0..collection.documents.len())])
+    }
+
+    /// One file for each document, named after it.
+    pub fn to_folder(collection: &Collection, format: PairFormat, folder: &Path) -> Result<Self> {
+        let name = |document: &Document| match (format, &document.project) {
+            (PairFormat::Stockholm, Some(_)) => document.name.clone(),
+            _ => renamed(&document.name, format.extension()),
+        };
+        let files = collection
+            .documents
+            .iter()
+            .enumerate()
+            .map(|(n, document)| (folder.join(name(document)), n..n + 1));
+        Self::new(collection, format, files)
+    }
+
+    fn new(
+        collection: &Collection,
+        format: PairFormat,
+        files: impl IntoIterator<Item = (PathBuf, Range<usize>)>,
+    ) -> Result<Self> {
+        let plan = |(path, documents): (PathBuf, Range<usize>)| {
+            let document = &collection.documents[documents.start];
+            let needs_trees =
+                format == PairFormat::Stockholm && document.project.is_none() && !document.is_tiger;
+            if needs_trees && path == Path::new("-") {
+                return Err(Error::Job("these trees must be written as TIGER-XML beside the links; name a file with -o".into()));
+            }
+            let treebanks =
+                needs_trees.then(|| ["source.xml", "target.xml"].map(|end| renamed(&path, end)));
+            Ok(Planned { path, documents, treebanks })
+        };
+        Ok(Self { format, files: files.into_iter().map(plan).collect::<Result<_>>()? })
+    }
+
+    /// Every file that will be written.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files
+            .iter()
+            .flat_map(|file| std::iter::once(&file.path).chain(file.treebanks.iter().flatten()))
+    }
+
+    /// Writes each file and puts it in place. `before_commit` runs once the first is written, and
+    /// if it fails, no file is replaced. Returns what the format could not carry.
+    pub fn save(
+        &self,
+        collection: &Collection,
+        before_commit: impl FnOnce() -> Result<()>,
+    ) -> Result<Notes> {
+        let (corpus, notes, mut before_commit) =
+            (&collection.corpus, Mutex::new(Notes::default()), Some(before_commit));
+        let noting = |write: &dyn Fn(&mut Notes, &mut String), out: &mut String| {
+            let mut own = Notes::default();
+            write(&mut own, out);
+            if own != Notes::default() {
+                notes.lock().expect("no holder panics").merge(&own);
+            }
+        };
+        for file in &self.files {
+            let documents = &collection.documents[file.documents.clone()];
+            let pairs = documents[0].pairs.start..documents[documents.len() - 1].pairs.end;
+            let mut outputs = vec![Output::create(&file.path)?];
+            if self.format == PairFormat::Stockholm {
+                outputs[0].write(&project_text(collection, &documents[0], file)?)?;
+            } else {
+                outputs[0].write_items(pairs.len(), |n, out| {
+                    let (trees, links) =
+                        (corpus.trees(pairs.start + n), &corpus.links()[pairs.start + n]);
+                    match self.format {
+                        PairFormat::Jsonl => jsonl::write(trees, links, out),
+                        PairFormat::Dublin => noting(
+                            &|notes, out| dublin::write(trees, &links.nodes, out, notes),
+                            out,
+                        ),
+                        PairFormat::DublinInput => {
+                            noting(&|notes, out| dublin::write_input(trees, out, notes), out)
+                        }
+                        PairFormat::Links | PairFormat::Stockholm => {
+                            links::write(trees, &links.nodes, out)
+                        }
+                    }
+                })?;
+            }
+            for (side, path) in file.treebanks.iter().flatten().enumerate() {
+                let (trees, writer) =
+                    (&corpus.sides()[side].trees[pairs.clone()], Writer::new(TreeFormat::TigerXml));
+                let mut output = Output::create(path)?;
+                output.write(&writer.header(None, trees.iter()))?;
+                output.write_items(trees.len(), |n, out| {
+                    if !trees[n].is_empty() {
+                        noting(&|notes, out| writer.write(&trees[n], n + 1, out, notes), out);
+                    }
+                })?;
+                output.write(writer.footer())?;
+                outputs.push(output);
+            }
+            before_commit.take().map_or(Ok(()), |check| check())?;
+            outputs.into_iter().rev().try_for_each(Output::commit)?;
+        }
+        Ok(notes.into_inner().expect("no holder panics"))
+    }
+}
+
+fn project_text(collection: &Collection, document: &Document, file: &Planned) -> Result<String> {
+    // The header's paths are relative to the alignment file.
+    let folder = |path: &Path| {
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        folder.canonicalize().map_err(Error::io(folder.display()))
+    };
+    let relative = |treebank: &PathBuf| -> Result<String> {
+        let whole = folder(treebank)?.join(treebank.file_name().unwrap_or_default());
+        Ok(pathdiff::diff_paths(&whole, folder(&file.path)?)
+            .unwrap_or(whole)
+            .to_string_lossy()
+            .into())
+    };
+    let [source, target] = file.treebanks.as_ref().unwrap_or(&document.files);
+    let files = [relative(source)?, relative(target)?];
+    let files = files.each_ref().map(String::as_str);
+    let (corpus, pairs) = (&collection.corpus, document.pairs.clone());
+    match &document.project {
+        // Where standard output will land is not known.
+        Some((_, project)) if file.path == Path::new("-") => {
+            project.write(corpus, pairs, Naming::Original, project.files())
+        }
+        Some((_, project)) => project.write(corpus, pairs, Naming::Original, files),
+        None => {
+            let naming = if file.treebanks.is_some() { Naming::Written } else { Naming::Original };
+            stockholm::new_project(files)?.write(corpus, pairs, naming, files)
+        }
+    }
+}
