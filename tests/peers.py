@@ -21,7 +21,7 @@ def sentences(reader: str, path: str) -> Iterator[str]:
             yield words.replace("-LRB-", "(").replace("-RRB-", ")")
         return
     for tree in getattr(treeinput, reader)(path, "utf-8", quiet=True):
-        leaves = (leaf.data for leaf in trees.terminals(tree))
+        leaves = (leaf.data for leaf in trees.terminals(tree) if leaf.data["word"])
         yield " ".join(leaf["word"] for leaf in leaves if leaf["label"] != "-NONE-")
 
 

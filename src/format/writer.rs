@@ -108,7 +108,7 @@ impl Writer {
             (self.format.is_continuous() && tree.is_reordered()).then(|| raise(tree, notes).tree);
         let tree = raised.as_ref().unwrap_or(tree);
         for (owner, name, value) in tree.all_attributes() {
-            if name != VIRTUAL && value != "--" && !self.carries(owner, name) {
+            if name != VIRTUAL && value != "--" && !self.carries(tree, owner, name) {
                 notes.drop(name, 1);
             }
         }
@@ -132,7 +132,7 @@ impl Writer {
         }
     }
 
-    fn carries(&self, owner: Option<NodeId>, name: &str) -> bool {
+    fn carries(&self, tree: &Tree, owner: Option<NodeId>, name: &str) -> bool {
         match (self.format, owner, name) {
             (TreeFormat::Jsonl, ..) => true,
             (TreeFormat::Penn, Some(_), EDGE) => self.style.edges,
@@ -145,7 +145,7 @@ impl Writer {
                     (_, ID | export::COMMENT) | (Some(_), EDGE | MORPH | SECONDARY_EDGES)
                 )
             }
-            (TreeFormat::TigerXml, ..) => tiger::carries(owner, name),
+            (TreeFormat::TigerXml, ..) => tiger::carries(tree, owner, name),
             _ => false,
         }
     }

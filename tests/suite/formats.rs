@@ -154,6 +154,13 @@ gekauft\tVVPP\t--\tHD\t500\n.\t$.\t--\t--\t0\n#500\tVP\t--\tOC\t501\n#501\tS\t--
 }
 
 #[test]
+fn tiger_features_keep_their_names_whatever_kind_of_node_has_them() {
+    let text = TIGER.replace(r#"word="hat" pos="V""#, r#"form="x" word="hat" pos="V" cat="vp""#);
+    let (written, _) = write(&read(&text).unwrap(), Writer::new(TreeFormat::TigerXml));
+    assert_mentions(&written, &[r#"word="hat" pos="V" form="x" cat="vp""#]);
+}
+
+#[test]
 fn a_writer_says_what_it_drops_and_changes() {
     let (text, notes) = write(&read(CONLLU).unwrap(), Writer::new(TreeFormat::Penn));
     assert_eq!(text, "(VERBP (ADP zu) (VERB geht) (PROPNP (PROPN New_York)))\n(INTJ ja)\n");

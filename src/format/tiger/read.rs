@@ -135,13 +135,14 @@ fn read_sentence<'a>(
 impl<'a> Graph<'a> {
     fn node(&mut self, tags: &Tags<'a>, tag: &Tag<'a>) -> Result<usize, Box<Fault>> {
         let (part, is_word) = (self.markup.len(), tag.name == "t");
-        let [mut word, mut label, mut other_tag, mut id] = [const { None }; 4];
+        let [mut word, mut label, mut other_tag, mut form, mut id] = [const { None }; 5];
         tags.attributes(tag, |name, value| match name {
-            "word" | "form" if is_word && word.is_none() => word = Some(value),
+            "word" if is_word => word = Some(value),
             "pos" if is_word => label = Some(value),
             "cat" if !is_word => label = Some(value),
             _ => {
                 match name {
+                    "form" => form = Some(value.clone()),
                     ID => id = Some(value.clone()),
                     "pt" | "postag" | "tag" if other_tag.is_none() => {
                         other_tag = Some(value.clone())
@@ -157,7 +158,7 @@ impl<'a> Graph<'a> {
         }
         self.markup.push(tag.markup);
         let label = label.or(other_tag).unwrap_or_default();
-        Ok(match word {
+        Ok(match word.or(form) {
             _ if !is_word => self.sketch.phrase(label, None),
             Some(word) if !word.is_empty() => self.sketch.leaf(label, word, part, None),
             Some(_) => self.sketch.leaf(EMPTY_TAG, "*", part, None),

@@ -13,12 +13,14 @@ fn is_name(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
 }
 
-pub(in crate::format) fn carries(owner: Option<NodeId>, name: &str) -> bool {
-    is_name(name) && (owner.is_none() || !matches!(name, "word" | "pos" | "cat"))
+/// An attribute cannot take the name under which a node's own word or label is written.
+pub(in crate::format) fn carries(tree: &Tree, owner: Option<NodeId>, name: &str) -> bool {
+    let is_taken = |node| if tree.is_leaf(node) { matches!(name, "word" | "pos") } else { name == "cat" };
+    is_name(name) && !owner.is_some_and(is_taken)
 }
 
-fn is_feature(owner: Option<NodeId>, name: &str) -> bool {
-    !matches!(name, ID | EDGE | SECONDARY_EDGES | VIRTUAL) && carries(owner, name)
+fn is_feature(tree: &Tree, owner: Option<NodeId>, name: &str) -> bool {
+    !matches!(name, ID | EDGE | SECONDARY_EDGES | VIRTUAL) && carries(tree, owner, name)
 }
 
 pub(in crate::format) fn header<'a>(
@@ -34,7 +36,7 @@ pub(in crate::format) fn header<'a>(
         BTreeMap::from([("word", [true, false]), ("pos", [true, false]), ("cat", [false, true])]);
     for tree in sample {
         for (owner, name, _) in
-            tree.all_attributes().filter(|&(owner, name, _)| is_feature(owner, name))
+            tree.all_attributes().filter(|&(owner, name, _)| is_feature(tree, owner, name))
         {
             owner.into_iter().for_each(|node| {
                 features.entry(name).or_default()[usize::from(!tree.is_leaf(node))] = true
@@ -113,7 +115,7 @@ pub(in crate::format) fn write(tree: &Tree, number: usize, out: &mut String, not
     out.push_str("<s");
     put(ID, &ids.sentence, out);
     tree.attributes(None)
-        .filter(|a| is_feature(None, a.0))
+        .filter(|a| is_feature(tree, None, a.0))
         .for_each(|(name, value)| put(name, value, out));
     out.push_str(">\n<graph");
     put("root", ids.nodes.first().map_or("", |root| root), out);
@@ -133,7 +135,7 @@ pub(in crate::format) fn write(tree: &Tree, number: usize, out: &mut String, not
                 put("word", tree.word(node), out);
             }
             put(label, tree.nonempty_label(node), out);
-            let features = tree.attributes(Some(node)).filter(|a| is_feature(Some(node), a.0));
+            let features = tree.attributes(Some(node)).filter(|a| is_feature(tree, Some(node), a.0));
             features.for_each(|(name, value)| put(name, value, out));
             let mut is_empty = true;
             let mut edge = |element: &str, label: &str, id: &str| {
