@@ -23,7 +23,10 @@ pub enum Error {
     /// The two sides of a corpus do not pair up.
     #[error(transparent)]
     OutOfStep(#[from] Box<OutOfStep>),
-    /// The job cannot be done with these files or settings.
+    /// The files or settings that were named make no sense together.
+    #[error("{0}")]
+    Arguments(String),
+    /// The job cannot be done with what the files hold.
     #[error("{0}")]
     Job(String),
 }

@@ -3,7 +3,7 @@
 use crate::console::Console;
 use crate::files::{self, Corpus};
 use crate::method::Method;
-use crate::{Failure, is_closed_pipe, rules};
+use crate::{Failure, rules};
 use std::path::{Path, PathBuf};
 use treelink::extract::RuleKind;
 use treelink::format::Output;
@@ -60,13 +60,11 @@ impl Arguments {
         let others: Vec<_> =
             self.rules.iter().chain(&self.pair_list).chain(self.method.outputs()).collect();
         let saving = plan_saving(&collection, self.to, &self.output, inputs(), others)?;
-        let [mut rules_output, mut list_output] = [
-            self.rules.as_ref().map(Output::create).transpose()?,
-            self.pair_list.as_ref().map(Output::create).transpose()?,
-        ];
+        let create = |path: &Option<PathBuf>| path.as_ref().map(Output::create).transpose();
+        let (mut rules_output, mut list_output) = (create(&self.rules)?, create(&self.pair_list)?);
 
         files::warn_of_oversize(&collection, console);
-        let mut summary = self.method.align(&mut collection.corpus, console)?;
+        let (mut summary, mut outputs) = self.method.align(&mut collection.corpus, console)?;
         if let Some(output) = &mut rules_output {
             summary += &format!(
                 ", {}",
@@ -75,19 +73,8 @@ impl Arguments {
         }
         console.clear();
         list_output.iter_mut().try_for_each(|output| output.write(&pair_list(&collection)))?;
-        // No file is replaced unless the links were written too. A reader that has seen enough of
-        // the links still gets its rules.
-        let mut commit = || {
-            [rules_output.take(), list_output.take()]
-                .into_iter()
-                .flatten()
-                .try_for_each(Output::commit)
-        };
-        let saved = saving.save(&collection, &mut commit);
-        if saved.as_ref().is_err_and(is_closed_pipe) {
-            commit()?;
-        }
-        console.notes(&saved?);
+        outputs.extend(rules_output.into_iter().chain(list_output));
+        console.notes(&saving.save(&collection, outputs)?);
         console.summary(summary);
         files::abandon(collection);
         Ok(())
@@ -116,7 +103,7 @@ pub fn plan_saving<'a>(
     } else {
         Saving::to_file(collection, format, output)
     };
-    let saving = saving.map_err(|error| Failure::Usage(error.to_string()))?;
+    let saving = saving?;
     let inputs: Vec<&PathBuf> = inputs.chain(files::read_from(collection)).collect();
     files::check_distinct(inputs, saving.paths().chain(other_outputs))?;
     for path in saving.paths() {

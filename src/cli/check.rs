@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use treelink::corpus::Treebank;
-use treelink::format::{Output, Source};
+use treelink::format::stockholm::Project;
+use treelink::format::{Format, Output, ReadOptions, Source};
 use treelink::pipeline::{self, LabelCount, Report, StepCheck};
 use treelink::{Error, Progress, Result};
 
@@ -93,8 +94,8 @@ impl Arguments {
         let mut format = None;
         let report = Source::open(path, self.reading.options()).and_then(|source| {
             format = Some(source.format().name());
-            match source.is_parallel() && path.is_file() {
-                true => self.check_pairs(path),
+            match source.is_parallel() {
+                true => self.check_pairs(path, source, console),
                 false => pipeline::check(source, self.parallel.then_some(&mut trees), console),
             }
         });
@@ -109,8 +110,23 @@ impl Arguments {
     }
 
     /// A file that holds both sides counts the trees of both.
-    fn check_pairs(&self, path: &Path) -> Result<Report> {
-        let collection = pipeline::load(&[path.into()], &self.reading.load_options(), &())?;
+    fn check_pairs(&self, path: &Path, source: Source, console: &Console) -> Result<Report> {
+        if source.format() == Format::Stockholm && path.is_file() {
+            let mut report = Report::default();
+            let options = ReadOptions { format: None, ..self.reading.options() };
+            for file in Project::read(Source::open(path, options)?.into_input())?.files() {
+                report.merge(pipeline::check(
+                    Source::open(Project::locate(path, file), options)?,
+                    None,
+                    console,
+                )?);
+            }
+            if !report.faults.is_empty() {
+                return Ok(without_labels(report));
+            }
+        }
+        let collection =
+            pipeline::load_from(&[path.into()], Some(source), &self.reading.load_options(), &())?;
         let [mut report, target] = collection.corpus.sides().each_ref().map(pipeline::check_trees);
         report.merge(target);
         let fillers =
@@ -124,11 +140,7 @@ impl Arguments {
         (report.trees, report.failed_parses) =
             (report.trees + joined - fillers, report.failed_parses - fillers);
         report.faults = collection.stale;
-        if collection.documents[0].project.is_some() {
-            // The lines of its labels are in the two treebanks, which can be checked by themselves.
-            (report.labels, report.tags) = Default::default();
-        }
-        Ok(report)
+        Ok(if collection.documents[0].project.is_some() { without_labels(report) } else { report })
     }
 
     /// Two files are compared even if they have faults, each faulty tree keeping its place.
@@ -160,9 +172,15 @@ impl Arguments {
     }
 }
 
+/// The lines of a project's labels are in its two treebanks, which can be checked by themselves.
+fn without_labels(mut report: Report) -> Report {
+    (report.labels, report.tags) = Default::default();
+    report
+}
+
 fn to_json(checked: &Checked) -> Value {
     let report = &checked.report;
-    let fault = |fault: &treelink::Fault| json!({"line": fault.line, "column": fault.column, "message": fault.message, "text": fault.excerpt});
+    let fault = |fault: &treelink::Fault| json!({"file": fault.file, "line": fault.line, "column": fault.column, "message": fault.message, "text": fault.excerpt});
     let others = checked.errors.iter().map(|error| match error {
         Error::Fault(found) if found.file == checked.file => fault(found),
         Error::OutOfStep(slip) => json!({"line": slip.trees[0].line, "column": 1, "message": slip.reason, "text": slip.trees[0].text}),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use treelink::format::{Output, Source, TreeFormat};
 use treelink::pipeline::{self, ConvertOptions, Converted, Converter, PairFormat};
 use treelink::tree::Transform;
-use treelink::{Fault, Progress, Result};
+use treelink::{Error, Fault, Progress, Result};
 
 /// Convert treebanks from one format to another, and transform their trees
 #[derive(clap::Args)]
@@ -172,26 +172,32 @@ impl Arguments {
         files::check_distinct(&self.paths, [])?;
         let is_batch = self.paths.len() > 1 || self.paths[0].is_dir();
         let to_folder = files::is_folder(&self.output, is_batch);
-        let to = self.to.or_else(|| To::by_extension(&self.output).filter(|_| !to_folder));
-        let (trees, pairs) = to.map_or((None, None), To::formats);
-        if self.side.is_some() && trees.is_none() && pairs.is_some() {
-            return Err(Failure::Usage(
-                "--side writes trees, so --to must name a format for trees".into(),
-            ));
-        }
-        // Only a file can be looked at and then opened again.
-        let holds_pairs = |path: &PathBuf| {
-            path.is_file()
-                && Source::open(path, self.reading.options()).is_ok_and(|s| s.is_parallel())
-        };
-        match (self.side, pairs) {
-            (Some(side), _) => {
-                return self.one_side(side, trees.unwrap_or(TreeFormat::Penn), console);
+        let (holds_pairs, first) = self.look_at_first()?;
+        let named = To::by_extension(&self.output).filter(|_| !to_folder);
+        let is_project = holds_pairs && self.side.is_none() && named == Some(To::TigerXml);
+        let (trees, pairs) = self
+            .to
+            .or(if is_project { Some(To::Stockholm) } else { named })
+            .map_or((None, None), To::formats);
+        match (self.side, trees, pairs) {
+            (Some(_), None, Some(_)) => {
+                return Err(Failure::Usage(
+                    "--side writes trees, so --to must name a format for trees".into(),
+                ));
             }
-            (None, Some(format)) if trees.is_none() || holds_pairs(&self.paths[0]) => {
-                return self.pairs(format, console);
+            (Some(side), ..) => {
+                return self.one_side(
+                    first,
+                    side,
+                    trees.unwrap_or(TreeFormat::Penn),
+                    to_folder,
+                    console,
+                );
             }
-            (None, _) if holds_pairs(&self.paths[0]) => {
+            (None, _, Some(format)) if trees.is_none() || holds_pairs => {
+                return self.pairs(first, format, console);
+            }
+            (None, ..) if holds_pairs => {
                 let advice =
                     "choose one with --side, or convert to links, jsonl, stockholm or dublin";
                 return Err(Failure::Usage(format!(
@@ -213,8 +219,8 @@ impl Arguments {
             console.clear();
         }
         let (done, failed) = match to_folder {
-            true => self.mirror(&inputs, trees, console)?,
-            false => (self.join(&inputs, trees, console)?, 0),
+            true => self.mirror(&inputs, first, trees, console)?,
+            false => (self.join(&inputs, first, trees, console)?, 0),
         };
         report(&done, inputs.len() - failed, console);
         if failed > 0 {
@@ -222,6 +228,26 @@ impl Arguments {
             return Err(Failure::Reported);
         }
         Ok(())
+    }
+
+    /// Whether the first input, or all of its folder, holds both sides of a corpus. A pipe is handed on open.
+    fn look_at_first(&self) -> Result<(bool, Option<Source>)> {
+        let (path, options) = (&self.paths[0], self.reading.options());
+        let files: Vec<_> = match path.is_dir() {
+            true => pipeline::list_folder(path, Some(&self.output), options)?
+                .treebanks
+                .iter()
+                .map(|file| path.join(file))
+                .collect(),
+            false if path.is_file() => vec![path.clone()],
+            false => {
+                return Source::open(path, options)
+                    .map(|source| (source.is_parallel(), Some(source)));
+            }
+        };
+        let is_parallel =
+            |file: &PathBuf| Source::open(file, options).is_ok_and(|source| source.is_parallel());
+        Ok((!files.is_empty() && files.iter().all(is_parallel), None))
     }
 
     fn options(&self, format: TreeFormat) -> ConvertOptions {
@@ -232,41 +258,40 @@ impl Arguments {
         options
     }
 
-    /// The format to write, and the first source if that had to be opened to find out.
-    fn format(
-        &self,
-        given: Option<TreeFormat>,
-        first: &Path,
-    ) -> Result<(TreeFormat, Option<Source>), Failure> {
-        if let Some(format) = given {
-            return Ok((format, None));
-        }
-        let source = Source::open(first, self.reading.options())?;
+    fn open(&self, open: Option<Source>, input: &files::Found) -> Result<Source> {
+        open.map_or_else(|| Source::open(&input.path, self.reading.options()), Ok)
+    }
+
+    /// Without a format, that of `source` is written.
+    fn options_for(&self, format: Option<TreeFormat>, source: &Source) -> Result<ConvertOptions> {
         let unwritable = || {
-            Failure::Usage(format!(
-                "{} cannot be written; name a format with --to",
+            Error::Arguments(format!(
+                "{}: {} cannot be written; name a format with --to",
+                source.name(),
                 source.format().name()
             ))
         };
-        Ok((TreeFormat::like(source.format()).ok_or_else(unwritable)?, Some(source)))
+        Ok(self.options(format.or(TreeFormat::like(source.format())).ok_or_else(unwritable)?))
     }
 
     /// All inputs into one output. A fault leaves no output, since the trees after it would be out of step.
     fn join(
         &self,
         inputs: &[files::Found],
+        first: Option<Source>,
         format: Option<TreeFormat>,
         console: &Console,
     ) -> Result<Converted, Failure> {
         files::check_distinct(inputs.iter().map(|input| &input.path), [&self.output])?;
-        let (format, mut first) = self.format(format, &inputs[0].path)?;
-        let options = self.options(format);
+        let first = self.open(first, &inputs[0])?;
+        let (options, mut first) = (self.options_for(format, &first)?, Some(first));
         let mut converter = Converter::new(&options, inputs.len(), Output::create(&self.output)?);
         for input in inputs {
-            let source = first
-                .take()
-                .map_or_else(|| Source::open(&input.path, self.reading.options()), Ok)?;
-            converter.add(source, &|fault| warn(fault, console), console)?;
+            converter.add(
+                self.open(first.take(), input)?,
+                &|fault| warn(fault, console),
+                console,
+            )?;
         }
         Ok(converter.finish()?)
     }
@@ -275,6 +300,7 @@ impl Arguments {
     fn mirror(
         &self,
         inputs: &[files::Found],
+        first: Option<Source>,
         format: Option<TreeFormat>,
         console: &Console,
     ) -> Result<(Converted, usize), Failure> {
@@ -285,52 +311,77 @@ impl Arguments {
         };
         let outputs: Vec<_> = inputs.iter().map(|input| self.output.join(name(input))).collect();
         files::check_distinct(inputs.iter().map(|input| &input.path), &outputs)?;
-        let convert = |(input, output): (&files::Found, &PathBuf)| -> Result<Converted, Failure> {
-            let (format, source) = self.format(format, &input.path)?;
-            let source =
-                source.map_or_else(|| Source::open(&input.path, self.reading.options()), Ok)?;
-            let options = self.options(format);
+        let convert = |((input, output), open): ((&files::Found, &PathBuf), Option<Source>)| {
+            let source = self.open(open, input)?;
+            let options = self.options_for(format, &source)?;
             files::create_parents(output)?;
             let mut converter = Converter::new(&options, 1, Output::create(output)?);
             converter.add(source, &|fault| warn(fault, console), console)?;
-            Ok(converter.finish()?)
+            converter.finish()
         };
-        let results: Vec<_> = inputs.par_iter().zip(&outputs).map(convert).collect();
+        let open: Vec<_> = [first].into_iter().chain(inputs[1..].iter().map(|_| None)).collect();
         let (mut total, mut failed) = (Converted::default(), 0);
-        for (input, result) in inputs.iter().zip(results) {
+        for result in inputs.par_iter().zip(&outputs).zip(open).map(convert).collect::<Vec<_>>() {
             failed += usize::from(result.is_err());
-            match result {
-                Ok(done) => total.merge(&done),
-                Err(Failure::Job(error)) => console.report(format_args!("error: {error}")),
-                Err(Failure::Usage(message)) => {
-                    console.report(format_args!("error: {}: {message}", input.path.display()))
-                }
-                Err(Failure::Reported) => {}
-            }
+            result.map_or_else(
+                |error| console.report(format_args!("error: {error}")),
+                |done| total.merge(&done),
+            );
         }
         Ok((total, failed))
     }
 
-    fn one_side(&self, side: Side, format: TreeFormat, console: &Console) -> Result<(), Failure> {
-        let collection = files::load(&self.paths, &self.reading.load_options(), console)?;
-        files::check_distinct(files::read_from(&collection), [&self.output])?;
+    fn one_side(
+        &self,
+        first: Option<Source>,
+        side: Side,
+        format: TreeFormat,
+        to_folder: bool,
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let collection =
+            files::load_from(&self.paths, first, &self.reading.load_options(), console)?;
+        let own_file = |document: &pipeline::Document| {
+            (
+                self.output.join(pipeline::renamed(&document.name, format.extension())),
+                document.pairs.clone(),
+            )
+        };
+        let outputs: Vec<_> = match to_folder {
+            true => collection.documents.iter().map(own_file).collect(),
+            false => vec![(self.output.clone(), 0..collection.corpus.len())],
+        };
+        files::check_distinct(
+            self.paths.iter().chain(files::read_from(&collection)),
+            outputs.iter().map(|output| &output.0),
+        )?;
         console.clear();
-        let options = self.options(format);
-        let mut converter = Converter::new(&options, 1, Output::create(&self.output)?);
-        converter.write(None, &collection.corpus.sides()[side as usize].trees)?;
-        report(&converter.finish()?, collection.documents.len(), console);
+        let (options, mut total) = (self.options(format), Converted::default());
+        for (path, pairs) in outputs {
+            to_folder.then(|| files::create_parents(&path)).transpose()?;
+            let mut converter = Converter::new(&options, 1, Output::create(path)?);
+            converter.write(None, &collection.corpus.sides()[side as usize].trees[pairs])?;
+            total.merge(&converter.finish()?);
+        }
+        report(&total, collection.documents.len(), console);
         Ok(())
     }
 
     /// From one format for links to another, with no aligning.
-    fn pairs(&self, format: PairFormat, console: &Console) -> Result<(), Failure> {
+    fn pairs(
+        &self,
+        first: Option<Source>,
+        format: PairFormat,
+        console: &Console,
+    ) -> Result<(), Failure> {
         if !self.transforms.list().is_empty() {
             return Err(Failure::Usage(
                 "transforms would change the nodes that links name; take the trees out with --side"
                     .into(),
             ));
         }
-        let collection = files::load(&self.paths, &self.reading.load_options(), console)?;
+        let collection =
+            files::load_from(&self.paths, first, &self.reading.load_options(), console)?;
         let saving = align::plan_saving(
             &collection,
             Some(format),
@@ -339,7 +390,7 @@ impl Arguments {
             Vec::new(),
         )?;
         console.clear();
-        console.notes(&saving.save(&collection, || Ok(()))?);
+        console.notes(&saving.save(&collection, Vec::new())?);
         let links = collection.corpus.links().iter().map(|links| links.nodes.len()).sum();
         console.summary(format_args!(
             "{}, {}",

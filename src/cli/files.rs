@@ -3,9 +3,10 @@
 use crate::Failure;
 use crate::console::{Console, count};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, ParallelTreebank};
-use treelink::format::{Encoding, Format, Input, ReadOptions, links};
+use treelink::format::penn::LeafStyle;
+use treelink::format::{Encoding, Format, Input, ReadOptions, Source, links};
 use treelink::pipeline::{self, Collection, FileOrder, LoadOptions, Pairing, StepCheck};
 use treelink::{Error, Result};
 
@@ -16,9 +17,13 @@ pub struct Reading {
     #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Input")]
     from: Option<Format>,
 
-    /// The encoding of the input, such as latin1 or gbk [default: UTF-8, or what the file says]
+    /// The encoding of files that are not UTF-8 and do not say, such as latin1 or gbk
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
     encoding: Option<&'static Encoding>,
+
+    /// In Penn brackets, what several words in one bracket are [default: told from the first trees]
+    #[arg(long, value_name = "KIND", ignore_case = true, help_heading = "Input")]
+    leaves: Option<LeafStyle>,
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
@@ -30,7 +35,7 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 
 impl Reading {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { format: self.from, encoding: self.encoding }
+        ReadOptions { format: self.from, encoding: self.encoding, leaves: self.leaves }
     }
 
     pub fn load_options(&self) -> LoadOptions {
@@ -79,9 +84,18 @@ impl Corpus {
     }
 }
 
-/// Reads a corpus, and warns of what will be left out.
 pub fn load(paths: &[PathBuf], options: &LoadOptions, console: &Console) -> Result<Collection> {
-    let collection = pipeline::load(paths, options, console)?;
+    load_from(paths, None, options, console)
+}
+
+/// Reads a corpus, whose first file may be open already, and warns of what will be left out.
+pub fn load_from(
+    paths: &[PathBuf],
+    first: Option<Source>,
+    options: &LoadOptions,
+    console: &Console,
+) -> Result<Collection> {
+    let collection = pipeline::load_from(paths, first, options, console)?;
     console.passed_over(&collection.passed_over);
     if let Some(first) = collection.stale.first() {
         let entries = count(collection.stale.len(), "id");
@@ -132,13 +146,16 @@ pub fn expand(
 
 /// Names each pair that is too large to align or to give rules.
 pub fn warn_of_oversize(collection: &Collection, console: &Console) {
-    for (file, tree) in collection.oversize() {
+    for (document, tree) in collection.oversize() {
         let excess = match tree.words > MAX_WORDS {
             true => format!("has {} words, over the limit of {MAX_WORDS}", tree.words),
             false => format!("has a depth of {}, over the limit of {MAX_DEPTH}", tree.depth),
         };
-        let (file, line, pair) =
-            (file.display(), collection.corpus.sides()[tree.side].line(tree.pair), tree.pair + 1);
+        let (file, line, pair) = (
+            document.files[tree.side].display(),
+            collection.corpus.sides()[tree.side].line(tree.pair),
+            tree.pair - document.pairs.start + 1,
+        );
         console.report(format_args!(
             "warning: {file}:{line}: pair {pair} is left out: this tree {excess}"
         ));
@@ -190,11 +207,14 @@ pub fn check_distinct<'a>(
     if standard.len() > 1 {
         return Err(Failure::Usage("only one input can come from standard input".into()));
     }
+    // Standard input may be a file too.
+    let redirected = standard.first().map(|_| resolve(Path::new("/dev/stdin")));
     let (standard, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(is_standard);
     if standard.len() > 1 {
         return Err(Failure::Usage("only one result can go to standard output".into()));
     }
-    let mut taken: HashSet<_> = inputs.into_iter().map(|path| resolve(path)).collect();
+    let mut taken: HashSet<_> =
+        inputs.into_iter().map(|path| resolve(path)).chain(redirected).collect();
     for output in files.into_iter().filter(|path| path.is_file() || !path.exists()) {
         if !taken.insert(resolve(output)) {
             let reason = "is an input, or would be written twice: that would lose data";
@@ -204,11 +224,16 @@ pub fn check_distinct<'a>(
     Ok(())
 }
 
-/// The one name of a file that may not exist yet.
+/// The one name of a file that may not exist yet, in folders that may not either.
 fn resolve(path: &Path) -> PathBuf {
-    let in_folder = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    let step = |mut so_far: PathBuf, part: Component<'_>| {
+        match part {
+            Component::ParentDir => _ = so_far.pop(),
+            part => so_far.push(part),
+        }
+        so_far.canonicalize().unwrap_or(so_far)
     };
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+    path.canonicalize().unwrap_or_else(|_| {
+        std::path::absolute(path).unwrap_or(path.into()).components().fold(PathBuf::new(), step)
+    })
 }

@@ -9,7 +9,7 @@ mod files;
 mod method;
 mod rules;
 
-use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use clap::{Parser, Subcommand};
 use console::Console;
 use std::{io, num::NonZeroUsize, process::ExitCode};
 use treelink::{Error, pipeline};
@@ -66,7 +66,7 @@ enum Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Job(error)
+        if let Error::Arguments(message) = error { Self::Usage(message) } else { Self::Job(error) }
     }
 }
 
@@ -86,7 +86,8 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Job(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(Failure::Usage(message)) => {
-            Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+            console.report(format_args!("error: {message}\n\nFor more information, try '--help'."));
+            ExitCode::from(2)
         }
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Job(error)) => {

@@ -59,12 +59,12 @@ impl Method {
         self.save_lexicons.iter()
     }
 
-    /// Aligns `corpus`, and returns the summary.
+    /// Aligns `corpus`, and returns the summary, with the outputs that are still to be committed.
     pub fn align(
         &self,
         corpus: &mut ParallelTreebank,
         console: &Console,
-    ) -> Result<String, Failure> {
+    ) -> Result<(String, Vec<Output>), Failure> {
         let mut options = AlignOptions::default();
         options.scoring = match self.scorer.unwrap_or(Scorer::Overlap) {
             Scorer::Overlap => Scoring::Overlap,
@@ -85,13 +85,10 @@ impl Method {
             }
             _ => None,
         };
-        let outputs: Vec<_> = self.outputs().map(Output::create).collect::<Result<_, _>>()?;
+        let mut outputs: Vec<_> = self.outputs().map(Output::create).collect::<Result<_, _>>()?;
         let summary = pipeline::align_bitext(corpus, &bitext, &options, &mut tables, console);
-        for ((given, mut output), tables) in
-            outputs.into_iter().enumerate().zip(tables.iter().cycle())
-        {
-            lexicon::write(tables, &bitext, given, &mut output)?;
-            output.commit()?;
+        for ((given, output), tables) in outputs.iter_mut().enumerate().zip(tables.iter().cycle()) {
+            lexicon::write(tables, &bitext, given, output)?;
         }
 
         let mut pairs = count(corpus.len(), "pair");
@@ -99,6 +96,9 @@ impl Method {
             pairs += &format!(" ({} with an empty side)", summary.empty_pairs);
         }
         let share = 100.0 * summary.linked_nodes as f64 / summary.nodes.max(1) as f64;
-        Ok(format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link")))
+        Ok((
+            format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link")),
+            outputs,
+        ))
     }
 }

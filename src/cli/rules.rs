@@ -53,15 +53,15 @@ impl Arguments {
         let mut output = Output::create(&self.output)?;
         files::warn_of_oversize(&collection, console);
         let (mut corpus, has_links) = (collection.corpus, collection.has_links);
-        let mut summary = count(corpus.len(), "pair");
+        let (mut summary, mut outputs) = (count(corpus.len(), "pair"), Vec::new());
         if let Some(path) = &self.links {
             let given = files::read_links(path, &corpus)?;
             corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
         } else if !has_links || self.method.is_chosen() {
-            summary = self.method.align(&mut corpus, console)?;
+            (summary, outputs) = self.method.align(&mut corpus, console)?;
         }
         let rules = write(&corpus, self.kind, &mut output, console)?;
-        output.commit()?;
+        Output::commit_all(outputs.into_iter().chain([output]))?;
         console.summary(format_args!("{summary}, {rules}"));
         files::abandon(corpus);
         Ok(())
@@ -78,7 +78,7 @@ pub fn write(
     let table = pipeline::extract_rules(corpus, kind, console);
     console.clear();
     for (links, reason) in [
-        (table.skipped.ill_formed, "in conflict with a better link"),
+        (table.skipped.ill_formed, "repeating, or in conflict with, a better link"),
         (table.skipped.discontinuous, "on a discontinuous node"),
     ] {
         if links > 0 {

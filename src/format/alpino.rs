@@ -11,9 +11,26 @@ use foldhash::HashMap;
 use std::borrow::Cow;
 
 pub(super) fn read(builder: &mut TreeBuilder, record: Record<'_>, out: &mut Vec<Item>) {
+    let mut tags = match Tags::new(record) {
+        Ok(tags) => tags,
+        Err(fault) => return out.push(Item::FaultyTree(fault)),
+    };
     if record.bytes.starts_with(b"<alpino_ds") {
-        let tree = read_document(builder, record, out);
-        out.push(Item::of(record.line, tree));
+        match read_document(builder, record, &mut tags, out) {
+            Ok(tree) => out.push(Item::Tree(record.line, tree)),
+            Err(fault) => return out.push(Item::FaultyTree(fault)),
+        }
+    }
+    while let Some(tag) = tags.next().transpose() {
+        match tag {
+            Ok(tag) if tag.name == "node" => {
+                return out.push(Item::FaultyTree(
+                    tags.fault(&tag, "this stands outside any <alpino_ds>"),
+                ));
+            }
+            Ok(_) => {}
+            Err(fault) => return out.push(Item::Stray(fault)),
+        }
     }
 }
 
@@ -24,12 +41,13 @@ struct Document<'a> {
     origins: Vec<(&'a str, [Option<Cow<'a, str>>; 2])>,
 }
 
-fn read_document(
+fn read_document<'a>(
     builder: &mut TreeBuilder,
-    record: Record<'_>,
+    record: Record<'a>,
+    tags: &mut Tags<'a>,
     out: &mut Vec<Item>,
 ) -> Result<Tree, Box<Fault>> {
-    let (mut tags, mut document, mut open) = (Tags::new(record)?, Document::default(), Vec::new());
+    let (mut document, mut open) = (Document::default(), Vec::new());
     loop {
         let tag = tags
             .next()?
@@ -37,7 +55,7 @@ fn read_document(
         match tag.name {
             "alpino_ds" if tag.closes => break,
             "node" if tag.opens => {
-                let part = document.node(&tags, &tag, open.last().copied())?;
+                let part = document.node(tags, &tag, open.last().copied())?;
                 open.extend((!tag.closes).then_some(part));
             }
             "node" => drop(open.pop()),

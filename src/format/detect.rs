@@ -92,7 +92,7 @@ impl Format {
             return Some(format);
         }
         let first = filled_lines(head).next()?;
-        if first.starts_with('{') {
+        if first.strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"')) {
             return Some(Self::Jsonl);
         }
         filled_lines(head).find_map(|line| {
@@ -103,7 +103,9 @@ impl Format {
             } else if line.starts_with("<tree ") {
                 Some(Self::MosesXml)
             } else {
-                (line.starts_with('(') || nbest::is_scored(line)).then(|| Self::of_brackets(head))
+                ((line.starts_with('(') || nbest::is_scored(line))
+                    && is_bracketed(&head[line.as_ptr().addr() - head.as_ptr().addr()..]))
+                .then(|| Self::of_brackets(head))
             }
         })
     }
@@ -121,4 +123,16 @@ impl Format {
             Self::Penn
         }
     }
+}
+
+/// Prose has lines that start with a bracket too, but far fewer brackets than words, and does not nest them.
+fn is_bracketed(text: &str) -> bool {
+    let tokens: Vec<_> = text.split_ascii_whitespace().take(400).collect();
+    let closing = tokens.iter().map(|token| token.matches(')').count()).sum::<usize>();
+    let labels = tokens
+        .iter()
+        .filter(|token| token.starts_with('(') && token.len() > 1 && !token.contains(')'))
+        .count();
+    6 * closing >= tokens.len()
+        && (6 * labels >= tokens.len() || tokens.iter().any(|token| token.contains("))")))
 }

@@ -12,11 +12,15 @@ pub use encoding_rs::Encoding;
 
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 
+/// So much of a file is looked at to tell what it is.
+const HEAD: usize = 1 << 16;
+
 type Stream = Box<dyn Read + Send>;
 
 /// A named stream of text. Gzip is unpacked.
 ///
-/// The encoding is that of a byte-order mark, else the one asked for, else that of an XML
+/// The encoding is that of a byte-order mark, else the one asked for (unless the text is plainly
+/// UTF-8), else that of an XML
 /// declaration, else UTF-8.
 pub struct Input {
     name: String,
@@ -70,7 +74,18 @@ impl Input {
         }
         let head = peek(&mut stream, 256).map_err(Error::io(name))?;
         let marked = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
-        let encoding = marked.or(encoding).or_else(|| declared_encoding(&head));
+        // One name may be given for files in different encodings, and other text is not UTF-8 by chance.
+        let start = if encoding.is_some() {
+            peek(&mut stream, HEAD).map_err(Error::io(name))?
+        } else {
+            Vec::new()
+        };
+        let text = start.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let is_utf8 =
+            text.len() + 4 > start.len() && text.chars().filter(|c| !c.is_ascii()).count() >= 3;
+        let encoding = marked
+            .or(encoding.map(|named| if is_utf8 { encoding_rs::UTF_8 } else { named }))
+            .or_else(|| declared_encoding(&head));
         let decoded_from = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
         let mut decoder = DecodeReaderBytesBuilder::new();
         let stream =
@@ -90,7 +105,7 @@ impl Input {
 
     /// The start of the text, from which its format is told.
     pub(super) fn head(&mut self) -> Result<String> {
-        let head = peek(&mut self.stream, 1 << 16).map_err(Error::io(&self.name))?;
+        let head = peek(&mut self.stream, HEAD).map_err(Error::io(&self.name))?;
         Ok(String::from_utf8_lossy(&head).into_owned())
     }
 }

@@ -60,7 +60,7 @@ pub fn read(input: Input, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>
 }
 
 fn read_line(record: Record<'_>, corpus: &ParallelTreebank) -> Result<Vec<NodeLink>, Box<Fault>> {
-    let text = record.text()?;
+    let text = record.text()?.trim_start_matches(records::MARK);
     if text.trim_ascii().is_empty() {
         return Ok(Vec::new());
     }

@@ -6,7 +6,7 @@
 use super::records::{ByLine, Cutter, Record, filled_lines};
 use super::{Format, Item, penn};
 use crate::Fault;
-use crate::tree::{ID, RANK, Tree, TreeBuilder};
+use crate::tree::{RANK, Tree, TreeBuilder};
 
 fn is_scores(text: &str) -> bool {
     text.split_ascii_whitespace().all(|score| score.parse::<f64>().is_ok())
@@ -49,21 +49,21 @@ pub(super) fn format(head: &str) -> Option<Format> {
     }
     // Without scores, only lists of different parses of the same words tell.
     let mut lists = vec![Vec::new()];
-    let whole_lines = head.rsplit_once('\n').map_or(head, |(lines, _)| lines);
-    for line in whole_lines.split('\n').map(str::trim_ascii).take(200) {
+    let line_end = if head.contains('\n') { '\n' } else { '\r' };
+    let whole_lines = head.rsplit_once(line_end).map_or(head, |(lines, _)| lines);
+    for line in whole_lines.split(line_end).map(str::trim_ascii).take(200) {
         let list = lists.last_mut()?;
         match penn::sample(line).pop() {
             _ if line.is_empty() => lists.push(Vec::new()),
             None if line == "(())" => {}
-            Some(tree) if list.iter().all(|other| same_words(other, &tree) && *other != tree) => {
-                list.push(tree)
-            }
+            Some(tree) if list.iter().all(|other| same_words(other, &tree)) => list.push(tree),
             _ => return None,
         }
     }
     let is_long = lists[0].len() > 5;
-    ((lists.len() > 1 || is_long) && lists.iter().any(|list| list.len() > 1))
-        .then_some(Format::BerkeleyKbest)
+    ((lists.len() > 1 || is_long)
+        && lists.iter().any(|list| list.iter().any(|tree| *tree != list[0])))
+    .then_some(Format::BerkeleyKbest)
 }
 
 pub(super) fn cutter() -> impl Cutter {
@@ -114,9 +114,10 @@ fn read_list(
                 .fault_at(brackets, format!("these words differ from the parse before: {cause}")));
         }
         tree.annotate(RANK, itoa::Buffer::new().format(parses.len() + 1));
-        for (name, value) in
-            [(ID, promised.map_or("", |(_, id)| id)), ("score", std::mem::take(&mut score))]
-        {
+        for (name, value) in [
+            ("nbest.sentence", promised.map_or("", |(_, id)| id)),
+            ("nbest.score", std::mem::take(&mut score)),
+        ] {
             if !value.is_empty() {
                 tree.annotate(name, value);
             }

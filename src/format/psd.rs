@@ -13,9 +13,17 @@ fn is_id(tree: &Tree, node: NodeId) -> bool {
     tree.is_leaf(node) && tree.label(node) == "ID"
 }
 
+/// `0`, perhaps with an index. `0-0` is the number with its lemma.
+fn is_zero(word: &str) -> bool {
+    word == "0"
+        || word
+            .strip_prefix("0-")
+            .is_some_and(|index| index.parse::<u32>().is_ok_and(|index| index > 0))
+}
+
 fn is_silent(tag: &str, word: &str) -> bool {
     word.starts_with('*')
-        || (word == "0" && !matches!(category(tag), "NUM" | "CD"))
+        || (is_zero(word) && !matches!(category(tag), "NUM" | "CD"))
         || tag == "CODE"
 }
 
@@ -25,7 +33,7 @@ pub(super) fn fits(head: &str) -> bool {
 }
 
 /// Whether nearly all words have a hyphen inside them.
-pub(super) fn has_lemmas(head: &str) -> bool {
+fn has_lemmas(head: &str) -> bool {
     let (mut words, mut split) = (0, 0);
     for tree in penn::sample(head) {
         for word in
@@ -52,14 +60,40 @@ fn split_lemma(leaf: &str) -> Option<(&str, &str)> {
         .min_by(|&a, &b| misfit(a).cmp(&misfit(b)))
 }
 
+pub(super) fn leaves(head: &str) -> penn::Leaves {
+    let add = match has_lemmas(head) {
+        _ if head.contains("(ORTHO ") => add_deep_leaf,
+        true => add_leaf::<true>,
+        false => add_leaf::<false>,
+    };
+    penn::Leaves { untagged: false, add }
+}
+
 pub(super) fn read(
     builder: &mut TreeBuilder,
     record: Record<'_>,
-    lemmas: bool,
+    leaves: penn::Leaves,
     out: &mut Vec<Item>,
 ) {
-    let add = if lemmas { add_leaf::<true> } else { add_leaf::<false> };
-    penn::read_record(builder, record, penn::Leaves { untagged: false, add }, out);
+    let mut start = record.bytes.iter().filter(|&&byte| byte != b'(' && byte > b' ');
+    match b"VERSION".iter().all(|letter| start.next() == Some(letter)) {
+        true => out.push(Item::Skipped("headers")),
+        false => penn::read_record(builder, record, leaves, out),
+    }
+}
+
+/// In the deep format a word is `(N (ORTHO owls) (META (LEMMA owl)))`.
+fn add_deep_leaf(builder: &mut TreeBuilder, tag: &str, word: &str) {
+    match tag {
+        "ORTHO" | "ID" => add_leaf::<false>(builder, tag, word),
+        _ => add_silent(builder, tag, word),
+    }
+}
+
+fn add_silent(builder: &mut TreeBuilder, tag: &str, word: &str) {
+    builder.open(tag);
+    builder.leaf(EMPTY_TAG, word, Leaf::Empty);
+    builder.close();
 }
 
 fn add_leaf<const LEMMAS: bool>(builder: &mut TreeBuilder, tag: &str, word: &str) {
@@ -71,9 +105,7 @@ fn add_leaf<const LEMMAS: bool>(builder: &mut TreeBuilder, tag: &str, word: &str
         || tag == "ID"
         || builder.open_labels().take(2).any(|label| label == METADATA)
     {
-        builder.open(tag);
-        builder.leaf(EMPTY_TAG, word, Leaf::Empty);
-        builder.close();
+        add_silent(builder, tag, word);
     } else if LEMMAS && let Some((word, lemma)) = split_lemma(word) {
         let leaf = builder.leaf(tag, word, Leaf::Word);
         builder.attribute(Some(leaf), LEMMA, lemma);
@@ -82,9 +114,10 @@ fn add_leaf<const LEMMAS: bool>(builder: &mut TreeBuilder, tag: &str, word: &str
     }
 }
 
-pub(super) fn write(tree: &Tree, pretty: bool, out: &mut String, notes: &mut Notes) {
+pub(super) fn write(tree: &Tree, number: usize, pretty: bool, out: &mut String, notes: &mut Notes) {
     let mut builder = TreeBuilder::default();
     let is_wrapped = !tree.is_empty() && !tree.is_leaf(0) && tree.label(0).is_empty();
+    let has_lemmas = tree.all_attributes().any(|attribute| attribute.1 == LEMMA);
     builder.open("");
     let mut silent_until = 0;
     builder.append(tree, NodeId::from(is_wrapped), |builder, node| {
@@ -95,16 +128,26 @@ pub(super) fn write(tree: &Tree, pretty: bool, out: &mut String, notes: &mut Not
             builder.leaf(label, tree.word(node + 1), Leaf::Word);
         } else if !tree.is_leaf(node) {
             builder.open(label);
-        } else if let Some(lemma) = tree.attribute(Some(node), LEMMA) {
-            builder.leaf(label, &[tree.word(node), lemma].join("-"), Leaf::Word);
+        } else if has_lemmas && tree.is_word(node) {
+            let (word, lemma) = (tree.word(node), tree.attribute(Some(node), LEMMA));
+            let leaf = [word, lemma.unwrap_or(word)].join("-");
+            notes.change("words written as their own lemma", usize::from(lemma.is_none()));
+            notes.change(
+                "word-lemma leaves that read back otherwise",
+                usize::from(split_lemma(&leaf).is_none_or(|read| read.0 != word)),
+            );
+            builder.leaf(label, &leaf, Leaf::Word);
         } else {
             let misread = tree.is_word(node) && is_silent(label, tree.word(node));
             notes.change("words that CorpusSearch takes for empty elements", usize::from(misread));
             builder.leaf(label, tree.word(node), Leaf::Word);
         }
     });
-    if let Some(id) = tree.attribute(None, ID) {
-        builder.leaf("ID", id, Leaf::Word);
-    }
+    // The format is known by its ids.
+    builder.leaf(
+        "ID",
+        tree.attribute(None, ID).unwrap_or(itoa::Buffer::new().format(number)),
+        Leaf::Word,
+    );
     penn::write_styled(&builder.finish(), penn::Style::default(), pretty, out, notes);
 }

@@ -12,6 +12,9 @@ const BLOCK: usize = 2 << 20;
 /// Each fault costs a scan of its record, so after this many the rest of the record counts as one.
 pub(super) const MAX_FAULTS: usize = 100;
 
+/// Files that were joined have byte-order marks at the starts of later lines.
+pub(super) const MARK: &str = "\u{FEFF}";
+
 /// Finds where the records of one format begin.
 pub(super) trait Cutter: Send {
     /// Adds the starts that it finds in `bytes` from `from` on, and returns how far it got. Unless
@@ -39,7 +42,10 @@ impl<F: FnMut(&[u8]) -> bool + Send> Cutter for ByLine<F> {
                 [b'\r', b'\n', ..] => 2,
                 _ => 1,
             };
-            starts.extend((self.0)(&rest[..length]).then_some(from));
+            let line = &rest[..length];
+            starts.extend(
+                (self.0)(line.strip_prefix(MARK.as_bytes()).unwrap_or(line)).then_some(from),
+            );
             from += length + ending;
         }
         from
@@ -136,7 +142,9 @@ impl<'a> Record<'a> {
 pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
-    let lines = ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii());
+    let lines = ends.map(move |end| {
+        text[std::mem::replace(&mut start, end + 1)..end].trim_start_matches(MARK).trim_ascii()
+    });
     lines.filter(|line| !line.is_empty())
 }
 

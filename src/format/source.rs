@@ -1,6 +1,6 @@
 //! Reading trees in any format.
 
-use super::penn::Style;
+use super::penn::{LeafStyle, Style};
 use super::records::{self, Cutter, Record, each_line};
 use super::{Encoding, Format, Input};
 use super::{alpino, conllu, discbracket, export, jsonl, moses, nbest, penn, psd, tiger, xml};
@@ -16,6 +16,8 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// For text that is not UTF-8.
     pub encoding: Option<&'static Encoding>,
+    /// For Penn brackets; overrides detection.
+    pub leaves: Option<LeafStyle>,
 }
 
 /// What a reader finds, in file order.
@@ -45,18 +47,27 @@ pub struct Source {
     /// `None` if nothing says that the file holds trees. It is then read as brackets.
     format: Option<Format>,
     head: String,
+    leaves: Option<LeafStyle>,
 }
 
 impl Source {
     /// Opens a file; `-` is standard input.
     pub fn open(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
-        Self::new(Input::open_as(path.as_ref(), options.encoding)?, options.format)
+        Ok(Self {
+            leaves: options.leaves,
+            ..Self::new(Input::open_as(path.as_ref(), options.encoding)?, options.format)?
+        })
     }
 
     /// Looks at the start of `input`, and finds its format unless one is given.
     pub fn new(mut input: Input, format: Option<Format>) -> Result<Self> {
         let head = input.head()?;
-        Ok(Self { format: format.or_else(|| Format::detect(input.name(), &head)), input, head })
+        Ok(Self {
+            format: format.or_else(|| Format::detect(input.name(), &head)),
+            input,
+            head,
+            leaves: None,
+        })
     }
 
     /// The name that errors use.
@@ -84,7 +95,11 @@ impl Source {
 
     /// How it spells its labels, if it is in Penn brackets.
     pub fn style(&self) -> Style {
-        if self.format() == Format::Penn { Style::of(&self.head) } else { Style::default() }
+        if self.format() == Format::Penn {
+            Style::of(&self.head, self.leaves)
+        } else {
+            Style::default()
+        }
     }
 
     /// The text, for the reader of a parallel format.
@@ -104,12 +119,18 @@ impl Source {
         let reading = Reading { input: self.input, take };
         match format {
             Format::Psd => {
-                let lemmas = psd::has_lemmas(head);
-                reading.run(penn::cutter(head), |b, r, out| psd::read(b, r, lemmas, out))
+                let leaves = psd::leaves(head);
+                reading.run(penn::cutter(head), |b, r, out| psd::read(b, r, leaves, out))
             }
             Format::Discbracket => reading.run(penn::cutter(head), discbracket::read),
-            Format::Export => reading.run(export::cutter(), export::read),
-            Format::TigerXml => reading.run(xml::cutter("s"), tiger::read),
+            Format::Export => {
+                let version = export::version(head);
+                reading.run(export::cutter(), |b, r, out| export::read(b, r, version, out))
+            }
+            Format::TigerXml => {
+                let root = if head.contains("<corpus") { "corpus" } else { "subcorpus" };
+                reading.run(xml::cutter("s"), |b, r, out| tiger::read(b, r, root, out))
+            }
             Format::AlpinoXml => reading.run(xml::cutter("alpino_ds"), alpino::read),
             Format::MosesXml => reading.run(each_line(), moses::read),
             Format::Conllu => reading.run(conllu::cutter(), conllu::read),

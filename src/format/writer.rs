@@ -97,6 +97,11 @@ impl Writer {
         }
     }
 
+    /// The id that tree `number` gets in TIGER-XML.
+    pub fn tiger_id(tree: &Tree, number: usize) -> String {
+        tiger::Ids::new(tree, number).sentence.into()
+    }
+
     /// What ends the file.
     pub fn footer(&self) -> &'static str {
         if self.format == TreeFormat::TigerXml { tiger::FOOTER } else { "" }
@@ -114,7 +119,7 @@ impl Writer {
         }
         match self.format {
             TreeFormat::Penn => penn::write_styled(tree, self.style, self.pretty, out, notes),
-            TreeFormat::Psd => psd::write(tree, self.pretty, out, notes),
+            TreeFormat::Psd => psd::write(tree, number, self.pretty, out, notes),
             TreeFormat::Discbracket => discbracket::write(tree, self.pretty, out, notes),
             TreeFormat::Export3 => export::write(tree, number, false, out, notes),
             TreeFormat::Export4 => export::write(tree, number, true, out, notes),

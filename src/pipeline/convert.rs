@@ -1,7 +1,7 @@
 //! Converting treebanks as a stream, in memory that does not grow with the files.
 
-use crate::format::{Item, Notes, Output, Source, TreeFormat, Writer, raise};
-use crate::tree::{ID, Transform, Tree};
+use crate::format::{Format, Item, Notes, Output, Source, TreeFormat, Writer, raise};
+use crate::tree::{Transform, Tree};
 use crate::{Error, Fault, Progress, Result};
 use foldhash::HashSet;
 use std::borrow::Cow;
@@ -88,13 +88,26 @@ impl<'a> Converter<'a> {
     ) -> Result<()> {
         let (name, mut header) = (source.name().to_owned(), None);
         self.writer.style = source.style();
+        if self.options.best_only
+            && !matches!(
+                source.format(),
+                Format::BerkeleyKbest | Format::BllipNbest | Format::Jsonl
+            )
+        {
+            return Err(Error::Job(format!(
+                "{name} shows no n-best lists to take the best from; if it has them, name its format with --from"
+            )));
+        }
         source.read(|items| {
             let mut trees = Vec::with_capacity(items.len());
             for item in items {
                 let placeholder = matches!(item, Item::FaultyTree(_)).then(Tree::default);
                 match item {
                     Item::Tree(_, tree) if self.options.best_only && !tree.is_best_parse() => {}
-                    Item::Tree(line, tree) => trees.push(self.with_new_id(tree, &name, line)?),
+                    Item::Tree(line, tree) => {
+                        self.claim_id(&tree, self.done.trees + trees.len() + 1, &name, line)?;
+                        trees.push(tree);
+                    }
                     Item::FaultyTree(fault) | Item::Stray(fault) if !self.options.keep_going => {
                         return Err(fault.into());
                     }
@@ -120,14 +133,9 @@ impl<'a> Converter<'a> {
         })
     }
 
-    fn with_new_id(&mut self, tree: Tree, name: &str, line: usize) -> Result<Tree> {
-        match self
-            .ids
-            .as_mut()
-            .zip(tree.attribute(None, ID))
-            .is_none_or(|(seen, id)| seen.insert(id.into()))
-        {
-            true => Ok(tree),
+    fn claim_id(&mut self, tree: &Tree, number: usize, name: &str, line: usize) -> Result<()> {
+        match self.ids.as_mut().is_none_or(|seen| seen.insert(Writer::tiger_id(tree, number))) {
+            true => Ok(()),
             false => Err(Error::Job(format!(
                 "{name}:{line}:1: an earlier sentence has this id; pass --renumber to join these files"
             ))),
@@ -161,7 +169,7 @@ impl<'a> Converter<'a> {
             notes.lock().expect("no holder panics").merge(&own);
         })?;
         self.done.trees += trees.len();
-        Ok(())
+        self.output.require_reader()
     }
 
     /// Ends the file and puts it in place.

@@ -72,11 +72,11 @@ impl Collection {
         })
     }
 
-    /// The pairs that are too large to align, each with the file of the tree at fault.
-    pub fn oversize(&self) -> impl Iterator<Item = (&Path, Oversize)> {
+    /// The pairs that are too large to align, each with its document.
+    pub fn oversize(&self) -> impl Iterator<Item = (&Document, Oversize)> {
         self.documents.iter().flat_map(|document| {
             let trees = document.pairs.clone().filter_map(|pair| self.corpus.oversize(pair));
-            trees.map(|tree| (document.files[tree.side].as_path(), tree))
+            trees.map(move |tree| (document, tree))
         })
     }
 }
@@ -100,6 +100,16 @@ pub fn load(
     options: &LoadOptions,
     progress: &dyn Progress,
 ) -> Result<Collection> {
+    load_from(paths, None, options, progress)
+}
+
+/// [`load`], for a caller that has opened the first path, as a pipe cannot be opened twice.
+pub fn load_from(
+    paths: &[PathBuf],
+    first: Option<Source>,
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<Collection> {
     progress.begin("reading trees", None);
     let mut collection = Collection::default();
     let read = |(name, files, opened): (PathBuf, [PathBuf; 2], Option<Opened>)| {
@@ -111,7 +121,8 @@ pub fn load(
         };
         read_document(Document { name, files, ..Document::default() }, opened, options, progress)
     };
-    let plan = plan(paths, options, &mut collection)?;
+    let mut plan = plan_folders(paths, options, &mut collection.passed_over)?;
+    plan.extend(plan_files(paths, first, options)?);
     let read: Vec<_> = plan.into_par_iter().map(read).collect();
     let (documents, mut contents): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
 
@@ -144,6 +155,7 @@ pub fn load(
         collection.corpus.append(corpus);
         collection.documents.push(document);
     }
+    collection.has_links = collection.corpus.links().iter().any(|links| !links.nodes.is_empty());
     tracing::info!(pairs = collection.corpus.len(), documents = collection.documents.len(), "read");
     Ok(collection)
 }
@@ -152,16 +164,17 @@ pub fn load(
 /// opened twice.
 type Plan = Vec<(PathBuf, [PathBuf; 2], Option<Opened>)>;
 
-fn plan(paths: &[PathBuf], options: &LoadOptions, collection: &mut Collection) -> Result<Plan> {
-    let name = |path: &Path| {
-        PathBuf::from(path.file_name().filter(|&name| name != "-").unwrap_or("stdin".as_ref()))
-    };
+fn plan_folders(
+    paths: &[PathBuf],
+    options: &LoadOptions,
+    passed_over: &mut Vec<PathBuf>,
+) -> Result<Plan> {
     let is_whole =
         |path: &Path| Source::open(path, options.read).is_ok_and(|source| source.is_parallel());
     let mut listed = Vec::new();
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let files = list_folder(folder, None, options.read)?;
-        collection.passed_over.extend(files.others.iter().map(|file| folder.join(file)));
+        passed_over.extend(files.others.iter().map(|file| folder.join(file)));
         listed.push((folder, files.treebanks));
     }
     let mut plan = Plan::new();
@@ -188,27 +201,31 @@ fn plan(paths: &[PathBuf], options: &LoadOptions, collection: &mut Collection) -
     }
     if let Some((folder, _)) = listed.first().filter(|_| plan.is_empty()) {
         let advice = "give a source and a target folder, or a folder of alignment files";
-        return Err(Error::Job(format!(
+        return Err(Error::Arguments(format!(
             "{} holds no file with both sides of a corpus; {advice}",
             folder.display()
         )));
     }
 
-    let mut files = paths.iter().filter(|path| !path.is_dir()).peekable();
-    collection.has_links = true;
+    Ok(plan)
+}
+
+fn plan_files(paths: &[PathBuf], mut first: Option<Source>, options: &LoadOptions) -> Result<Plan> {
+    let name = |path: &Path| {
+        PathBuf::from(path.file_name().filter(|&name| name != "-").unwrap_or("stdin".as_ref()))
+    };
+    let (mut files, mut plan) =
+        (paths.iter().filter(|path| !path.is_dir()).peekable(), Plan::new());
     while let Some(path) = files.next() {
-        let source = Source::open(path, options.read)?;
-        if let Some(other) =
-            files.next_if(|_| paths.len() == 2 && plan.is_empty() && !source.is_parallel())
-        {
-            collection.has_links = false;
+        let source = first.take().map_or_else(|| Source::open(path, options.read), Ok)?;
+        if let Some(other) = files.next_if(|_| paths.len() == 2 && !source.is_parallel()) {
             let sides = Opened::Sides(Box::new([source, Source::open(other, options.read)?]));
             return Ok(vec![(name(path), [path.clone(), other.clone()], Some(sides))]);
         }
         // Brackets that come alone can only be SubTreeAligner's input.
         if !source.is_parallel() && (paths.len() > 1 || source.format() != Format::Penn) {
             let advice = "give two treebanks, two folders, or files that each hold both sides";
-            return Err(Error::Job(format!(
+            return Err(Error::Arguments(format!(
                 "{} holds one side of a corpus; {advice}",
                 source.name()
             )));
@@ -232,7 +249,7 @@ fn read_document(
         Opened::Sides(sources) => *sources,
         Opened::Whole(source) if source.format() == Format::Stockholm => {
             let (path, project) = (document.files[0].clone(), Project::read(source.into_input())?);
-            document.files = project.files().map(|file| path.with_file_name(file));
+            document.files = project.files().map(|file| Project::locate(&path, file));
             document.project = Some((path, project));
             let open = |side: usize| {
                 Source::open(&document.files[side], ReadOptions { format: None, ..options.read })

@@ -16,7 +16,7 @@ pub use align::{AlignOptions, Scoring, Summary, align, align_bitext, link_nodes}
 pub use check::{LabelCount, Report, Suspect, check, check_trees};
 pub use convert::{ConvertOptions, Converted, Converter};
 pub use files::{FileOrder, Listed, list_folder, renamed};
-pub use load::{Collection, Document, LoadOptions, load};
+pub use load::{Collection, Document, LoadOptions, load, load_from};
 pub use pairing::{Pairing, StepCheck, pair};
 pub use rules::{RuleTable, extract_rules};
 pub use save::{PairFormat, Saving};

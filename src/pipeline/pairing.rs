@@ -71,7 +71,9 @@ fn different_counts(
     let difference = target as isize - source as isize;
     // With trees missing in several places, the first slip is by less than the whole difference.
     let (pair, shift) = match slip {
-        Some(Slip { pairs, repair: Some((shift, _)), .. }) => (pairs.start, shift),
+        Some(Slip { pairs, repair: Some((shift, _)), .. }) if shift != difference => {
+            (pairs.start, shift)
+        }
         _ => (lengths.best_cut(), difference),
     };
     let reason = format!(

@@ -58,7 +58,7 @@ impl Saving {
     /// All documents in one file; `-` is standard output.
     pub fn to_file(collection: &Collection, format: PairFormat, path: &Path) -> Result<Self> {
         if format == PairFormat::Stockholm && collection.documents.len() > 1 {
-            return Err(Error::Job(
+            return Err(Error::Arguments(
                 "each document needs a Stockholm file of its own; name a folder with -o".into(),
             ));
         }
@@ -86,10 +86,12 @@ impl Saving {
     ) -> Result<Self> {
         let plan = |(path, documents): (PathBuf, Range<usize>)| {
             let document = &collection.documents[documents.start];
-            let needs_trees =
-                format == PairFormat::Stockholm && document.project.is_none() && !document.is_tiger;
+            let needs_trees = format == PairFormat::Stockholm
+                && document.project.is_none()
+                && !(document.is_tiger
+                    && stockholm::has_distinct_ids(&collection.corpus, document.pairs.clone()));
             if needs_trees && path == Path::new("-") {
-                return Err(Error::Job("these trees must be written as TIGER-XML beside the links; name a file with -o".into()));
+                return Err(Error::Arguments("these trees must be written as TIGER-XML beside the links; name a file with -o".into()));
             }
             let treebanks =
                 needs_trees.then(|| ["source.xml", "target.xml"].map(|end| renamed(&path, end)));
@@ -105,15 +107,11 @@ impl Saving {
             .flat_map(|file| std::iter::once(&file.path).chain(file.treebanks.iter().flatten()))
     }
 
-    /// Writes each file and puts it in place. `before_commit` runs once the first is written, and
-    /// if it fails, no file is replaced. Returns what the format could not carry.
-    pub fn save(
-        &self,
-        collection: &Collection,
-        before_commit: impl FnOnce() -> Result<()>,
-    ) -> Result<Notes> {
-        let (corpus, notes, mut before_commit) =
-            (&collection.corpus, Mutex::new(Notes::default()), Some(before_commit));
+    /// Writes each file and puts it in place. `others` are the job's other outputs, written already;
+    /// none is put in place unless the first file could be written. Returns what the format could not
+    /// carry.
+    pub fn save(&self, collection: &Collection, mut others: Vec<Output>) -> Result<Notes> {
+        let (corpus, notes) = (&collection.corpus, Mutex::new(Notes::default()));
         let noting = |write: &dyn Fn(&mut Notes, &mut String), out: &mut String| {
             let mut own = Notes::default();
             write(&mut own, out);
@@ -159,8 +157,7 @@ impl Saving {
                 output.write(writer.footer())?;
                 outputs.push(output);
             }
-            before_commit.take().map_or(Ok(()), |check| check())?;
-            outputs.into_iter().rev().try_for_each(Output::commit)?;
+            Output::commit_all(outputs.into_iter().rev().chain(others.drain(..)))?;
         }
         Ok(notes.into_inner().expect("no holder panics"))
     }

@@ -13,8 +13,14 @@ const MAX_SHIFT: isize = 12;
 const EVIDENCE: f64 = 8.0;
 /// The correlation of fewer pairs than this means nothing.
 const SHORTEST: usize = 6;
+/// Moving one side must raise the correlation by so much, to above so much.
+const RISE: f64 = 0.3;
+const RESTORED: f64 = 0.6;
+/// No pair is more than so many times as surprising as a perfect fit.
+const OUTLIER: f64 = 20.0;
 /// The stretch of pairs that is tested for having no correlation at all.
 const WINDOW: usize = 100;
+const SMALLEST_WINDOW: usize = 30;
 /// The lowest correlation in any window of a million real pairs is 0.27.
 const UNRELATED: f64 = 0.15;
 /// Below this standard deviation of log length, sentences are too alike to tell.
@@ -58,7 +64,7 @@ impl Lengths {
     /// 1993). It is given heavy tails, so that one free translation decides nothing.
     fn gain(&self, n: usize, shift: isize) -> f64 {
         let surprise = |(source, target): (f64, f64)| {
-            (1.0 + (source - target).powi(2) / (0.5 * (source + target + 2.0))).min(20.0)
+            (1.0 + (source - target).powi(2) / (0.5 * (source + target + 2.0))).min(OUTLIER)
         };
         let both = self.pair(n, 0).zip(self.pair(n, shift));
         both.map_or(0.0, |(now, moved)| 2.0 * (surprise(now) / surprise(moved)).ln())
@@ -83,26 +89,46 @@ impl Lengths {
 
     /// The first stretch that is out of step.
     pub fn first_slip(&self) -> Option<Slip> {
+        // Where the counts differ, the first missing trees are most likely among those that are lacking.
         let difference = self.0[1].len() as isize - self.0[0].len() as isize;
-        let shifts = (-MAX_SHIFT..=MAX_SHIFT).chain([difference]).filter(|&shift| shift != 0);
-        let shifted: Vec<_> = shifts
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .filter_map(|shift| self.shifted(shift))
-            .collect();
-        let first = shifted.into_iter().min_by_key(|slip| slip.pairs.start);
+        let possible = |shift: &isize| {
+            *shift != 0
+                && (difference == 0 || (difference.min(0)..=difference.max(0)).contains(shift))
+        };
+        let shifts: Vec<_> =
+            (-MAX_SHIFT..=MAX_SHIFT).chain([difference]).filter(possible).collect();
+        let stretches: Vec<_> =
+            shifts.into_par_iter().flat_map_iter(|shift| self.stretches(shift)).collect();
+        let is_clear = |slip: &&Slip| {
+            slip.repair
+                .is_some_and(|(_, moved)| moved > RESTORED && moved - slip.correlation > RISE)
+        };
+        let first = stretches
+            .iter()
+            .map(|stretch| &stretch.1)
+            .filter(is_clear)
+            .min_by_key(|slip| slip.pairs.start)
+            .map(|first| {
+                // Inside a real slip, other shifts fit short stretches by chance.
+                let middle = first.pairs.start.midpoint(first.pairs.end);
+                let rivals = stretches.iter().filter(|(_, slip)| slip.pairs.contains(&middle));
+                rivals.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(first, |best| &best.1).clone()
+            });
         match (first, self.unrelated()) {
-            (Some(slip), Some(unrelated)) if unrelated.pairs.end <= slip.pairs.start => {
+            (Some(slip), Some(unrelated))
+                if unrelated.pairs.start + WINDOW / 2 < slip.pairs.start =>
+            {
                 Some(unrelated)
             }
             (first, unrelated) => first.or(unrelated),
         }
     }
 
-    /// The first stretch that gains enough from `shift`, by a cumulative sum.
-    fn shifted(&self, shift: isize) -> Option<Slip> {
-        let needed = EVIDENCE + (self.pairs() as f64 * (shift as f64).powi(2).min(100.0)).ln();
-        let (mut sum, mut best, mut pairs) = (0.0, 0.0, 0..0);
+    /// The stretches that gain enough from `shift`, by a cumulative sum, each with its gain.
+    fn stretches(&self, shift: isize) -> Vec<(f64, Slip)> {
+        let needed =
+            EVIDENCE + (self.pairs() as f64 * (shift.abs().min(MAX_SHIFT) as f64).powi(2)).ln();
+        let (mut sum, mut best, mut pairs, mut found) = (0.0, 0.0, 0..0, Vec::new());
         for n in 0..=self.pairs() {
             sum += self.gain(n, shift);
             if sum > best {
@@ -112,22 +138,21 @@ impl Lengths {
                 if best > needed && pairs.len() >= SHORTEST {
                     let [correlation, moved] =
                         [0, shift].map(|shift| self.correlation(pairs.clone(), shift).0);
-                    tracing::debug!(?pairs, shift, best, correlation, moved, "possible slip");
-                    if moved > 0.6 && moved - correlation > 0.3 {
-                        return Some(Slip { pairs, correlation, repair: Some((shift, moved)) });
-                    }
+                    // Source trees whose partners are missing come before the stretch that fits.
+                    let pairs = pairs.start.saturating_add_signed(shift.min(0))..pairs.end;
+                    found.push((best, Slip { pairs, correlation, repair: Some((shift, moved)) }));
                 }
                 (sum, best, pairs) = (0.0, 0.0, n + 1..n + 1);
             }
         }
-        None
+        found
     }
 
     /// The first window in which lengths vary widely and yet say nothing about each other.
     fn unrelated(&self) -> Option<Slip> {
         let size = WINDOW.min(self.pairs());
         let last = self.pairs() - size;
-        (0..last).step_by(WINDOW / 4).chain([last]).filter(|_| size >= WINDOW / 2).find_map(
+        (0..last).step_by(WINDOW / 4).chain([last]).filter(|_| size >= SMALLEST_WINDOW).find_map(
             |start| {
                 let pairs = start..start + size;
                 let (correlation, spread) = self.correlation(pairs.clone(), 0);

@@ -16,7 +16,7 @@ pub const MORPH: &str = "morph";
 /// Marks a root that no file holds, which was added to join several roots. It is never linked.
 pub const VIRTUAL: &str = "virtual";
 /// A parse's place in its n-best list, from 1.
-pub const RANK: &str = "rank";
+pub const RANK: &str = "nbest.rank";
 
 impl Tree {
     fn attribute_table(&self) -> (&str, &[Attribute]) {

@@ -136,14 +136,45 @@ fn pairs_that_cannot_be_aligned_keep_their_place_and_are_reported() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_run_quietly_and_the_rules_are_still_written() {
+fn a_closed_pipe_ends_the_run_quietly_and_the_other_files_are_still_written() {
     let scratch = Scratch::new();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = scratch.command("align s.penn t.penn --rules rules.txt");
-    let output = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
-    assert_eq!(scratch.read("rules.txt"), scratch.ok("rules s.penn t.penn"));
+    for (outputs, same) in [("--rules file", "rules"), ("--rules - -o file", "align")] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = scratch.command(&format!("align s.penn t.penn {outputs}"));
+        let output = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+        assert_eq!(scratch.read("file"), scratch.ok(&format!("{same} s.penn t.penn")));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn redirected_files_and_failed_jobs_lose_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("log", "start\n");
+    let log = std::fs::File::options().append(true).open(scratch.path("log")).unwrap();
+    assert!(
+        scratch
+            .command("align s.penn t.penn -q -o /dev/stdout")
+            .stdout(log)
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(scratch.read("log").lines().count(), 201);
+
+    let source = std::fs::File::open(scratch.path("s.penn")).unwrap();
+    assert_eq!(
+        scratch.command("align - t.penn -o s.penn").stdin(source).output().unwrap().status.code(),
+        Some(2)
+    );
+    scratch.fails(1, "align s.penn t.penn --scorer score2 --save-lexicons log other -o /dev/full");
+    assert!(scratch.read("log").starts_with("start"));
+
+    std::os::unix::fs::symlink("new", scratch.path("dangling")).unwrap();
+    scratch.ok("align s.penn t.penn -o dangling");
+    assert_eq!(scratch.read("new").lines().count(), 200);
 }
 
 #[cfg(unix)]

@@ -32,7 +32,7 @@ fn a_folder_is_mirrored_and_a_faulty_file_stops_only_itself() {
         ("in/a.mrg", "(S (N a))"),
         ("in/sub/b.1.psd", "( (N b) (ID 1))"),
         ("in/bad.mrg", FAULTY),
-        ("in/README", "Trees"),
+        ("in/README", "Trees\n(c) 2020 The Authors"),
         ("in/.x", "("),
     ] {
         scratch.write(name, text);
@@ -69,6 +69,41 @@ fn keep_going_keeps_each_tree_in_its_place() {
 }
 
 #[test]
+fn one_fault_spoils_one_tree_in_any_layout() {
+    for text in [
+        "<S ID=1>( (N a) )</S>\n<S ID=2>( (IP (N b) )</S>\n<S ID=3>( (N c) )</S>\n<S ID=4>( (N d) )</S>",
+        "<S ID=1>\n( (N a) )\n<S ID=2>\n( (IP (N b) )\n<S ID=3>\n( (N c) )\n<S ID=4>\n( (N d) )",
+        "(S\n(N a))\n\n(S\n(N b)\n\n(S\n(N c))\n\n(S\n(N d))",
+        "(S (N a))\n(S (N b)\n\n (S (N c))\n\n (S (N d))",
+    ] {
+        assert_eq!(
+            Scratch::new().feed("convert --keep-going --to text", text).out,
+            "a\n\nc\nd\n",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_user_can_say_what_several_words_in_a_bracket_are() {
+    let tagged = |leaves: &str| {
+        Scratch::new()
+            .feed(&format!("convert --to tagged --leaves {leaves}"), "(S (V went go))")
+            .out
+    };
+    assert_eq!(
+        ["lemma", "multiword", "untagged"].map(tagged),
+        ["went/V\n", "went_go/V\n", "went/-- go/--\n"]
+    );
+}
+
+#[test]
+fn corpus_search_output_is_known_as_such_from_a_pipe() {
+    let psd = Scratch::new().feed("convert --to psd", "(S (NP (-NONE- *)) (V go))").out;
+    assert_eq!(Scratch::new().feed("convert --to text", &psd).out, "go\n");
+}
+
+#[test]
 fn an_input_is_never_overwritten_and_no_output_is_written_twice() {
     let scratch = Scratch::new();
     scratch.write("in/a.penn", "(S  (N a))");
@@ -76,6 +111,7 @@ fn an_input_is_never_overwritten_and_no_output_is_written_twice() {
     for arguments in [
         "in/a.penn -o in/a.penn",
         "in -o in",
+        "in/a.penn -o in/new/../",
         "in/a.penn -o in/",
         "in --to text -o out",
         "in/a.mrg in/a.penn -o ./in/../in/a.mrg",
@@ -116,4 +152,10 @@ fn an_aligned_corpus_converts_without_aligning_again() {
     );
     assert_eq!(scratch.ok("convert all.jsonl --side target"), scratch.read("t.penn"));
     assert_mentions(&scratch.fails(2, "convert all.jsonl --to penn"), &["--side"]);
+    assert_eq!(
+        scratch.feed("convert --to jsonl", &scratch.read("all.jsonl")).out,
+        scratch.read("all.jsonl")
+    );
+    scratch.ok("convert all.jsonl --side target -o sides/");
+    assert_eq!(scratch.read("sides/all.penn"), scratch.read("t.penn"));
 }

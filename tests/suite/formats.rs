@@ -8,7 +8,7 @@ use std::io::Cursor;
 use treelink::format::{Encoding, Format, Input, Item, Source, TreeFormat, Writer};
 use treelink::tree::Tree;
 
-const PSD: &str = "( (CODE <P_2>))\n\n( (IP-MAT (NP-SBJ *pro*) (VBDI sá-sjá)\n\t(NP (NPR Norður-Noreg-norður-noregur) (NUM 0-0)) (C 0))\n  (ID 1.A,.1))\n";
+const PSD: &str = "( (CODE <P_2>) (ID 0))\n\n( (IP-MAT (NP-SBJ *pro*) (VBDI sá-sjá)\n\t(NP (NPR Norður-Noreg-norður-noregur) (NUM 0-0)) (C 0))\n  (ID 1.A,.1))\n";
 const EXPORT: &str = "%% word tag\n#FORMAT 3\n#BOT ORIGIN\n0 x\n#EOT ORIGIN\n#BOS 7 2 1 0 %% sure
 Brot\t\tNN\tAcc\tOA\t500\tSB\t501\nhat VAFIN -- HD 501\ngekauft\tVVPP\t--\tHD\t500\n.\t$.\t--\t--\t0
 #500\tVP\t--\tOC\t501\n#501\tS\t--\t--\t0\n#EOS 7\n";
@@ -50,6 +50,12 @@ reads! {
         "( (CODE (-NONE- 0=<P_2>)))\n( (IP-MAT (NP-SBJ (-NONE- 0=*pro*)) (VBDI 1=sá) (NP (NPR 2=Norður-Noreg) (NUM 3=0)) (C (-NONE- 4=0))))",
         ":id=1.A,.1 sá:lemma=sjá Norður-Noreg:lemma=norður-noregur 0:lemma=0";
     corpus_search_without_lemmas: "( (NP (N well-known) (N a) (NUM 0)) (ID x))" => Psd, "( (NP (N 0=well-known) (N 1=a) (NUM 2=0)))", ":id=x";
+    corpus_search_header_and_deep_format: "( (VERSION (FORMAT deep)))\n\n( (IP (PRO (ORTHO he) (META (LEMMA he))) (C 0-1)) (ID x))" => Psd,
+        "( (IP (PRO (ORTHO 0=he) (META (LEMMA (-NONE- 1=he)))) (C (-NONE- 2=0-1))))", ":id=x";
+    a_repeated_parse_in_a_list: "(S (N a))\n(X (N a))\n\n(S (N b))\n(S (N b))\n\n" => BerkeleyKbest, "(S (N 0=a))\n(S (N 0=b))", ":nbest.rank=1";
+    a_comment_is_no_rank: "# rank = 2\n1\ta\t_\tX\t_\t_\t0\t_\t_\t_\n" => Conllu, "(X 0=a)", ":rank=2 a:id=1";
+    export_words_that_look_like_comments: "#BOS 1\n%%\t%%\tSYM\t--\t--\t0\n%% a comment\n#EOS 1" => Export, "(SYM 0=%%)", ":id=1 %%:lemma=%%";
+    words_with_one_initial_are_no_lemmas: "(S (NP the town) (VP saw something))" => Penn, "(S (NP 0=the 1=town) (VP 2=saw 3=something))", "";
     spmrl_features: "( (NP (NN##lem=haus|case=nom## Haus) (###_## #)))" => Penn, "( (NP (NN 0=Haus) (# 1=#)))",
         "Haus:morph=lem=haus|case=nom Haus:lemma=haus #:morph=_";
     edge_labels: "(S:-- (NX:ON (NN:HD Haus)) (: ;))" => Penn, "(S (NX (NN 0=Haus)) (: 1=;))", "S:edge=-- NX:edge=ON Haus:edge=HD";
@@ -71,9 +77,9 @@ reads! {
         ":id=a :multiword=1-2\tzum\t_\t_\t_\t_\t_\t_\t_\t_ VERBP:edge=root PROPNP:edge=obl zu:id=1 zu:edge=case zu:lemma=zu \
          New York:id=3 New York:edge=HD geht:id=2 geht:edge=HD geht:morph=Mood=Ind";
     moses: MOSES => MosesXml, "(S (N 0=|) 1=a 2='b)\n(())", "";
-    berkeley_lists_give_their_best: BERKELEY => BerkeleyKbest, "( (S (N 0=a) (V 1=b)))\n(())\n( (N 0=c))", ":rank=1";
-    scored_berkeley_lists: "-1.5\t( (N a))\n-2\t( (V a))\n\n-Infinity\t(())\n" => BerkeleyKbest, "( (N 0=a))\n(())", ":rank=1 :score=-1.5";
-    bllip_lists: BLLIP => BllipNbest, "(S1 (N 0=a))\n(())", ":rank=1 :id=x :score=-1.5";
+    berkeley_lists_give_their_best: BERKELEY => BerkeleyKbest, "( (S (N 0=a) (V 1=b)))\n(())\n( (N 0=c))", ":nbest.rank=1";
+    scored_berkeley_lists: "-1.5\t( (N a))\n-2\t( (V a))\n\n-Infinity\t(())\n" => BerkeleyKbest, "( (N 0=a))\n(())", ":nbest.rank=1 :nbest.score=-1.5";
+    bllip_lists: BLLIP => BllipNbest, "(S1 (N 0=a))\n(())", ":nbest.rank=1 :nbest.sentence=x :nbest.score=-1.5";
     a_repeated_sentence_is_no_list: "(S (N a))\n(S (N a))\n\n(S (N b))\n" => Penn, "(S (N 0=a))\n(S (N 0=a))\n(S (N 0=b))", "";
 }
 
@@ -86,6 +92,10 @@ fn faults_name_their_place_and_cause() {
         (EXPORT, "#FORMAT 3", "title", 2, "expected #BOS"),
         (TIGER, r#"idref="s1_2""#, r#"idref="s9""#, 6, "no node of the sentence has this id"),
         (TIGER, r#"idref="s1_2""#, r#"idref="s1_3""#, 7, "has a parent already"),
+        (EXPORT, "hat VAFIN", "New York NE", 8, "expected a word, a tag"),
+        (ALPINO, "</alpino_ds>", "</alpino_ds>\n<alpino_d><node/>", 5, "outside any <alpino_ds>"),
+        (ALPINO, "</alpino_ds>", "</alpino_ds>\n<alpino_", 5, "syntax"),
+        (TIGER, "</body></corpus>", "</subcorpus>", 8, "cut short"),
         (TIGER, "&amp;", "&file;", 3, "file"),
         (TIGER, "</body></corpus>", "", 8, "cut short"),
         (TIGER, "</terminals><nonterminals>", "</terminal><nonterminals>", 5, "terminal"),
@@ -134,6 +144,7 @@ fn encodings_come_from_the_declaration_or_the_caller() {
         "Bröt"
     );
     assert_eq!(words(&read(b"(NN \xc3\xa8)".into(), Some("gbk")).unwrap().trees[0]), ["猫"]);
+    assert_eq!(words(&read("(N été-là)".into(), Some("latin1")).unwrap().trees[0]), ["été-là"]);
     assert_mentions(&fault(read(b"(NN \xc3 )".into(), Some("gbk"))).message, &["not GBK"]);
     assert_mentions(&fault(read(b"(NN \xe9 )".into(), None)).message, &["--encoding latin1"]);
 }

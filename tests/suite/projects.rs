@@ -123,6 +123,7 @@ fn links_survive_a_new_project_and_the_dublin_format() {
     }
     scratch.ok("convert s.penn t.penn --to dublin-input -o input.txt");
     assert_eq!(spans(&scratch.ok("align input.txt")), links);
+    assert_eq!(scratch.ok("rules input.txt"), scratch.ok("rules s.penn t.penn"));
 }
 
 #[test]

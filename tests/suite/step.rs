@@ -27,6 +27,7 @@ fn different_counts_give_both_and_the_likely_place() {
         (&[][..], &[60][..], [200, 199], 60, "a tree is probably missing from fr near line"),
         (&[120, 121, 122], &[], [197, 200], 120, "3 trees are probably missing from en near line"),
         (&[], &[50, 150], [200, 198], 50, "a tree is probably missing from fr near line"),
+        (&[], &Vec::from_iter(140..155), [200, 185], 140, "15 trees are probably missing from fr"),
         (&[200], &[], [199, 200], 200, "missing from en"),
     ] {
         let found = check(without(source, target), StepCheck::Off).unwrap();
@@ -45,6 +46,10 @@ fn a_slip_is_found_when_the_counts_agree() {
     assert!((found.pair + 1).abs_diff(70) <= 3, "{found}");
     assert_mentions(&found.to_string(), &["out of step", "missing from fr"]);
     assert_eq!(check(without(&[110], &[70]), StepCheck::Off), None);
+    assert_mentions(
+        &check(without(&[20], &[50]), StepCheck::On).unwrap().to_string(),
+        &["a tree is probably missing from en"],
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@
 mod read;
 mod write;
 
-pub(super) use read::{cutter, read};
+pub(super) use read::{cutter, read, version};
 pub(super) use write::write;
 
 /// The attribute that holds what follows `%%` on a line.

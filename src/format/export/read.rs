@@ -23,13 +23,26 @@ fn is_keyword(line: impl AsRef<[u8]>, keyword: &str) -> bool {
         .is_some_and(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
 }
 
-pub(in crate::format) fn read(builder: &mut TreeBuilder, record: Record<'_>, out: &mut Vec<Item>) {
+/// What `#FORMAT` says.
+pub(in crate::format) fn version(head: &str) -> Option<usize> {
+    let declared = filled_lines(head)
+        .take_while(|line| !is_keyword(line, "#BOS"))
+        .find_map(|line| line.strip_prefix("#FORMAT"));
+    declared?.trim_ascii().parse().ok().filter(|version| (3..=4).contains(version))
+}
+
+pub(in crate::format) fn read(
+    builder: &mut TreeBuilder,
+    record: Record<'_>,
+    version: Option<usize>,
+    out: &mut Vec<Item>,
+) {
     let is_sentence = memchr::memmem::rfind(record.bytes, b"#EOS").is_some()
         || is_keyword(record.bytes.trim_ascii(), "#BOS");
     match record.text() {
         text if is_sentence => out.push(Item::of(
             record.line,
-            text.and_then(|text| read_sentence(builder, record, text)),
+            text.and_then(|text| read_sentence(builder, record, version, text)),
         )),
         Err(fault) => out.push(Item::Stray(fault)),
         Ok(text) => {
@@ -52,8 +65,11 @@ pub(in crate::format) fn read(builder: &mut TreeBuilder, record: Record<'_>, out
 
 /// Fills `fields`, and returns the comment. Only where tabs separate can a word hold a space.
 fn split_line<'a>(line: &'a str, fields: &mut Vec<&'a str>) -> Option<&'a str> {
-    let mark = memchr::memchr_iter(b'%', line.as_bytes())
-        .find(|&at| line[at..].starts_with("%%") && line[..at].ends_with([' ', '\t']));
+    let mark = memchr::memchr_iter(b'%', line.as_bytes()).find(|&at| {
+        line[at..].starts_with("%%")
+            && line[..at].ends_with([' ', '\t'])
+            && line[..at].trim_ascii() != "%%"
+    });
     let (line, comment) =
         mark.map_or((line, None), |at| (&line[..at], Some(line[at + 2..].trim_ascii())));
     fields.clear();
@@ -68,10 +84,16 @@ fn split_line<'a>(line: &'a str, fields: &mut Vec<&'a str>) -> Option<&'a str> {
 fn read_sentence(
     builder: &mut TreeBuilder,
     record: Record<'_>,
+    version: Option<usize>,
     text: &str,
 ) -> Result<Tree, Box<Fault>> {
     let (mut sketch, mut fields) = (Sketch::default(), Vec::new());
-    let mut lines = filled_lines(text).filter(|line| !line.starts_with("%%"));
+    // `%%` may also be a word, which a tab and its columns follow.
+    let is_word = |line: &str| {
+        line.starts_with("%%\t")
+            && line.split('\t').skip(4).any(|field| field.parse::<usize>().is_ok())
+    };
+    let mut lines = filled_lines(text).filter(|line| !line.starts_with("%%") || is_word(line));
     let start = lines
         .next()
         .filter(|line| is_keyword(line, "#BOS"))
@@ -101,7 +123,10 @@ fn read_sentence(
         // Secondary edges come in pairs, so version 4 has an even number of columns.
         let is_number =
             |column: usize| fields.get(column).is_some_and(|field| field.parse::<usize>().is_ok());
-        let shift = usize::from(is_number(5) && (fields.len() % 2 == 0 || !is_number(4)));
+        let shift = version.map_or(
+            usize::from(is_number(5) && (fields.len() % 2 == 0 || !is_number(4))),
+            |version| version - 3,
+        );
         if !is_number(4 + shift) {
             return Err(record.fault_at(
                 line,

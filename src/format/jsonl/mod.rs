@@ -116,7 +116,7 @@ fn parse_line<'a, T: Deserialize<'a>>(
     struct Versioned {
         version: u32,
     }
-    let text = record.text()?.trim_ascii_end();
+    let text = record.text()?.trim_start_matches(records::MARK).trim_ascii_end();
     if text.is_empty() {
         return Ok(None);
     }

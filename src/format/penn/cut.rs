@@ -23,6 +23,9 @@ struct TreeCutter {
     comment_end: Option<&'static [u8]>,
     /// A line such as `<S ID=7>` belongs to the tree after it.
     awaits_tree: bool,
+    /// How the record's first line starts, and whether a blank line came last.
+    root: Vec<u8>,
+    after_blank: bool,
 }
 
 fn balance(line: &[u8]) -> isize {
@@ -39,14 +42,16 @@ fn opening(line: &[u8]) -> Option<(usize, &[u8])> {
     (!text.is_empty()).then_some((line.len() - text.len(), text))
 }
 
+fn label(text: &[u8]) -> &[u8] {
+    text.split(u8::is_ascii_whitespace).next().unwrap_or_default()
+}
+
 /// Whether trees balance by taking in unindented lines often enough for that to be the layout.
 ///
 /// A missing bracket and a later extra one look much the same, and must not join two trees. So a
 /// tree counts for sure only if its first line breaks off after a label. Otherwise most of its
 /// further lines must start with another label than its root's, and most trees must be like that.
 fn is_flush(head: &str) -> bool {
-    let label =
-        |line: &'_ [u8]| line.split(u8::is_ascii_whitespace).next().unwrap_or_default().to_vec();
     let (mut trees, mut sure, mut likely) = (0, 0, 0);
     let (mut depth, mut first, mut unindented, mut other_labels) = (0, (0, &b""[..]), 0, 0);
     for (indent, text) in
@@ -73,21 +78,27 @@ fn is_flush(head: &str) -> bool {
 
 impl TreeCutter {
     fn starts_record(&mut self, line: &[u8]) -> bool {
-        let Some((indent, text)) = opening(line) else { return false };
+        let Some((indent, text)) = opening(line) else {
+            self.after_blank = true;
+            return false;
+        };
         let in_comment = self.comment_end.is_some();
         let starts = !in_comment && self.begins(indent, text);
         if starts {
             (self.indent, self.depth, self.lines) = (indent, 0, 0);
+            self.root.clear();
+            self.root.extend(label(text));
             self.comment_end = match text {
                 [b'/', b'*', ..] => Some(b"*/"),
                 [b'/', b'~', b'*', ..] => Some(b"*~/"),
                 _ => None,
             };
         }
+        self.after_blank = false;
         self.comment_end.take_if(|end| memchr::memmem::find(text, end).is_some());
         let awaited = std::mem::replace(
             &mut self.awaits_tree,
-            text.starts_with(b"<S ") && text.ends_with(b">"),
+            text.starts_with(b"<S ") && !text.contains(&b'('),
         );
         // Brackets in a comment or a log line open nothing.
         if !in_comment && (self.lines > 0 || matches!(text[0], b'(' | b'<')) {
@@ -99,7 +110,11 @@ impl TreeCutter {
 
     fn begins(&self, indent: usize, text: &[u8]) -> bool {
         let closed = self.depth <= 0;
-        if self.flush || self.lines == 0 {
+        if text.starts_with(b"<S ")
+            || (self.after_blank && indent <= self.indent + 1 && label(text) == self.root)
+        {
+            true
+        } else if self.flush || self.lines == 0 {
             // No tree goes on with a bare outer bracket or a wrapper.
             closed
                 || [&b"( ("[..], b"((", b"(ROOT", b"(TOP"].iter().any(|root| text.starts_with(root))

@@ -9,7 +9,7 @@ mod write;
 
 pub(super) use cut::cutter;
 pub(super) use read::{Leaves, read_one, read_record, sample};
-pub use style::Style;
+pub use style::{LeafStyle, Style};
 pub use write::write;
 pub(super) use write::{Brackets, escape, write_styled};
 

@@ -15,7 +15,7 @@ struct Grammar;
 /// How the leaves of a file are read.
 #[derive(Clone, Copy)]
 pub(in crate::format) struct Leaves {
-    /// Otherwise a bare word among tagged sisters is a fault.
+    /// Otherwise a bare word in a tagged tree is a fault.
     pub untagged: bool,
     /// Adds what a tag and a word stand for.
     pub add: fn(&mut TreeBuilder, &str, &str),
@@ -139,12 +139,9 @@ struct Current {
     start: usize,
     last_opened: usize,
     has_label: bool,
-    /// Whether the last piece was a phrase or a tagged word.
-    after_sister: bool,
-    last_untagged: Option<usize>,
     tagged_words: usize,
     untagged_words: usize,
-    first_among_sisters: Option<usize>,
+    first_untagged: Option<usize>,
     first_childless: Option<usize>,
     first_unlabelled: Option<usize>,
 }
@@ -169,7 +166,17 @@ impl<'a> Assembly<'a> {
                 }
                 Rule::label => {
                     let bracket = text[..at].trim_ascii_end().len() - 1;
-                    match pieces.next_if(|next| matches!(next.0, Rule::word | Rule::loose_word)) {
+                    let word =
+                        pieces.next_if(|next| matches!(next.0, Rule::word | Rule::loose_word));
+                    if self.builder.depth() == 0
+                        && self.continues_last_tree(bracket, word.is_some())
+                    {
+                        return self.closed_early(
+                            bracket,
+                            "this belongs to the tree before it, which has closed too early",
+                        );
+                    }
+                    match word {
                         Some((Rule::word, _, word)) => self.tagged(bracket, piece, word),
                         Some((_, _, word)) => self.tagged(
                             bracket,
@@ -181,11 +188,9 @@ impl<'a> Assembly<'a> {
                 }
                 Rule::bracket_leaf => self.tagged(at, &piece[1..2], &piece[3..4]),
                 Rule::close if self.builder.depth() == 0 => {
-                    // The trees so far may only be the pieces of one that closed too early.
-                    self.out.truncate(self.first);
-                    return self.abandon(
+                    return self.closed_early(
                         at,
-                        "this `)` closes nothing: the tree has a bracket too many".into(),
+                        "this `)` closes nothing: the tree has a bracket too many",
                     );
                 }
                 Rule::close => self.close(),
@@ -214,6 +219,33 @@ impl<'a> Assembly<'a> {
         }
     }
 
+    /// Whether what opens at `at` is laid out as a part of the record's last tree: a lone word, or
+    /// an indented line.
+    fn continues_last_tree(&self, at: usize, is_leaf: bool) -> bool {
+        let indent = |at: usize| {
+            let before = self.text[..at].trim_end_matches([' ', '\t']);
+            (before.is_empty() || before.ends_with(['\n', '\r'])).then_some(at - before.len())
+        };
+        matches!(self.out[self.first..].last(), Some(Item::Tree(_, tree)) if tree.len() > 1)
+            && (is_leaf
+                || indent(at).zip(indent(self.current.start)).is_some_and(|(own, last)| own > last))
+    }
+
+    /// The last trees are only the pieces of one, from the last whose root is like the first's.
+    fn closed_early(&mut self, at: usize, message: &str) {
+        let root = |item: &Item| match item {
+            Item::Tree(_, tree) if !tree.is_empty() => Some(tree.label(0).to_owned()),
+            _ => None,
+        };
+        let items = &self.out[self.first..];
+        let usual = items.iter().find_map(root);
+        let is_one_line = filled_lines(self.text).nth(1).is_none();
+        let whole =
+            items.iter().rposition(|item| is_one_line && items.len() > 3 && root(item) == usual);
+        self.out.truncate(self.first + whole.unwrap_or(0));
+        self.abandon(at, message.into());
+    }
+
     /// Gives up on the rest of the record, as one faulty tree.
     fn abandon(&mut self, at: usize, message: String) {
         self.builder.finish();
@@ -232,6 +264,7 @@ impl<'a> Assembly<'a> {
                 Some(markup) if markup.as_rule() == Rule::markup => {
                     self.out.push(Item::Skipped("SGML tags"))
                 }
+                Some(mark) if mark.as_rule() == Rule::byte_order_mark => {}
                 _ => self.out.push(Item::Skipped("comments")),
             }
             return Some(at + length);
@@ -254,9 +287,6 @@ impl<'a> Assembly<'a> {
         if self.builder.depth() == 0 {
             self.current = Current { start: at, ..Current::default() };
         }
-        if let Some(word) = self.current.last_untagged.take() {
-            self.current.first_among_sisters.get_or_insert(word);
-        }
     }
 
     fn open(&mut self, at: usize, label: &str) {
@@ -265,7 +295,7 @@ impl<'a> Assembly<'a> {
             self.current.first_unlabelled.get_or_insert(at);
         }
         self.current.has_label |= !label.is_empty();
-        (self.current.last_opened, self.current.after_sister) = (at, false);
+        self.current.last_opened = at;
         self.builder.open(label);
     }
 
@@ -279,10 +309,7 @@ impl<'a> Assembly<'a> {
     fn bare(&mut self, at: usize, word: &str) {
         self.builder.leaf("", &unescape(word), Leaf::Word);
         self.current.untagged_words += 1;
-        self.current.last_untagged = Some(at);
-        if self.current.after_sister {
-            self.current.first_among_sisters.get_or_insert(at);
-        }
+        self.current.first_untagged.get_or_insert(at);
     }
 
     fn close(&mut self) {
@@ -293,7 +320,6 @@ impl<'a> Assembly<'a> {
     }
 
     fn end_node(&mut self) {
-        (self.current.after_sister, self.current.last_untagged) = (true, None);
         if self.builder.depth() > 0 {
             return;
         }
@@ -301,13 +327,13 @@ impl<'a> Assembly<'a> {
             self.builder.attribute(None, ID, id);
         }
         let (tree, current) = (self.builder.finish(), &self.current);
-        let is_tagged = !self.leaves.untagged && current.untagged_words < current.tagged_words;
+        let is_tagged = !self.leaves.untagged && current.untagged_words <= current.tagged_words;
         let problems = [
             (current.first_childless, "these brackets hold no word"),
             (current.first_unlabelled, "this bracket has no label; a `)` may be missing before it"),
             (
-                current.first_among_sisters.filter(|_| is_tagged),
-                "this word has no tag, though its sisters have",
+                current.first_untagged.filter(|_| is_tagged),
+                "this word has no tag, though most words of the tree have (see --leaves)",
             ),
         ];
         // Brackets with no word in them at all are a failed parse, and keep their place.

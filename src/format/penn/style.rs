@@ -15,10 +15,22 @@ pub struct Style {
     pub edges: bool,
     /// `NN##lem=Haus|case=nom##`, as in the SPMRL treebanks.
     pub features: bool,
-    /// `(NNS owls owl)`: a tag, a word and a lemma.
-    lemmas: bool,
-    /// `(VP hunt (NP field mice))`: words need no tags.
-    untagged: bool,
+    leaves: LeafStyle,
+}
+
+/// What several words in one bracket are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum LeafStyle {
+    /// A fault: each word has a tag of its own
+    #[default]
+    Tagged,
+    /// Words without tags: (VP hunt (NP field mice))
+    Untagged,
+    /// A word and its lemma: (NNS owls owl)
+    Lemma,
+    /// One word with spaces in it: (NNP New York)
+    Multiword,
 }
 
 fn split_edge(label: &str) -> Option<(&str, &str)> {
@@ -36,27 +48,37 @@ fn split_features(label: &str) -> Option<(&str, &str)> {
     Some((&body[..cut], &body[cut + 2..]))
 }
 
-/// The two words of a phrase that holds two bare words and nothing else.
-fn word_and_lemma(tree: &Tree, node: NodeId) -> Option<[&str; 2]> {
+/// The words of a phrase that holds several bare words and nothing else.
+fn bare_words(tree: &Tree, node: NodeId) -> Option<Vec<&str>> {
+    let below = node + 1..tree.end(node);
     let bare = |leaf| tree.is_leaf(leaf) && tree.label(leaf).is_empty();
-    (tree.end(node) == node + 3 && bare(node + 1) && bare(node + 2))
-        .then(|| [tree.word(node + 1), tree.word(node + 2)])
+    (below.len() > 1 && below.clone().all(bare))
+        .then(|| below.map(|leaf| tree.word(leaf)).collect())
 }
 
 impl Style {
-    pub(in crate::format) fn of(head: &str) -> Self {
+    pub(in crate::format) fn of(head: &str, leaves: Option<LeafStyle>) -> Self {
         let trees = sample(head);
         let count = |test: &dyn Fn(&Tree, NodeId) -> bool| -> usize {
             trees.iter().map(|tree| tree.nodes().filter(|&node| test(tree, node)).count()).sum()
         };
-        let initial = |word: &str| word.chars().flat_map(char::to_lowercase).next();
+        let start =
+            |word: &str| word.chars().flat_map(char::to_lowercase).take(2).collect::<String>();
         let words = count(&|tree, node| tree.is_word(node));
         let bare = count(&|tree, node| tree.is_word(node) && tree.label(node).is_empty());
-        let couples = count(&|tree, node| word_and_lemma(tree, node).is_some());
+        let couples =
+            count(&|tree, node| bare_words(tree, node).is_some_and(|words| words.len() == 2));
         let alike = count(&|tree, node| {
-            word_and_lemma(tree, node).is_some_and(|[a, b]| initial(a) == initial(b))
+            bare_words(tree, node).is_some_and(|words| start(words[0]) == start(words[1]))
         });
-        let lemmas = 2 * couples == bare && 2 * bare > words && 2 * alike >= couples;
+        let leaves =
+            leaves.unwrap_or(if 2 * couples == bare && 2 * bare > words && 3 * alike >= couples {
+                LeafStyle::Lemma
+            } else if bare > 2 && 5 * bare > 2 * words {
+                LeafStyle::Untagged
+            } else {
+                LeafStyle::Tagged
+            });
         let features = head.contains("##")
             && count(&|tree, node| split_features(tree.label(node)).is_some()) > 0;
         // Some tag sets have a colon in a tag or two, such as VER:pres, but not in their phrases.
@@ -65,7 +87,7 @@ impl Style {
         let with_edge =
             count(&|tree, node| labelled(tree, node) && split_edge(tree.label(node)).is_some());
         let edges = !features && 2 * with_edge > count(&labelled);
-        Self { edges, features, lemmas, untagged: !lemmas && bare > 2 && 5 * bare > 2 * words }
+        Self { edges, features, leaves }
     }
 
     pub(in crate::format) fn read(
@@ -75,14 +97,23 @@ impl Style {
         out: &mut Vec<Item>,
     ) {
         let first = out.len();
-        read_record(builder, record, Leaves { untagged: self.untagged, ..Leaves::TAGGED }, out);
-        if self.edges || self.features || self.lemmas {
+        read_record(
+            builder,
+            record,
+            Leaves { untagged: self.leaves != LeafStyle::Tagged, ..Leaves::TAGGED },
+            out,
+        );
+        if self.edges || self.features || self.packs_leaves() {
             for item in &mut out[first..] {
                 if let Item::Tree(_, tree) = item {
                     *tree = self.unpack(builder, tree);
                 }
             }
         }
+    }
+
+    fn packs_leaves(self) -> bool {
+        matches!(self.leaves, LeafStyle::Lemma | LeafStyle::Multiword)
     }
 
     fn unpack(self, builder: &mut TreeBuilder, tree: &Tree) -> Tree {
@@ -94,15 +125,17 @@ impl Style {
                 split_edge(whole).filter(|_| self.edges)
             };
             let label = split.map_or(whole, |(label, _)| label);
-            let couple = word_and_lemma(tree, node).filter(|_| self.lemmas);
-            let new = match couple {
-                Some([word, _]) => builder.leaf(label, word, Leaf::of_tag(label)),
+            let mut words = bare_words(tree, node).filter(|_| self.packs_leaves());
+            let lemma =
+                words.as_mut().filter(|_| self.leaves == LeafStyle::Lemma).and_then(Vec::pop);
+            let new = match words {
+                Some(words) => builder.leaf(label, &words.join(" "), Leaf::of_tag(label)),
                 None if tree.is_leaf(node) => {
                     builder.leaf(label, tree.word(node), Leaf::of_tag(label))
                 }
                 None => builder.open(label),
             };
-            if let Some([_, lemma]) = couple {
+            if let Some(lemma) = lemma {
                 builder.attribute(Some(new), LEMMA, lemma);
             }
             match split {

@@ -6,7 +6,7 @@
 mod read;
 mod write;
 
-pub use write::{Naming, new_project};
+pub use write::{Naming, has_distinct_ids, new_project};
 
 use crate::corpus::{Author, LinkKind};
 use std::ops::Range;

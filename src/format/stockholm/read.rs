@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use petgraph::unionfind::UnionFind;
 use std::borrow::Cow;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 
 impl Project {
     /// Reads the alignment file, but not the treebanks that it names.
@@ -109,6 +110,11 @@ impl Project {
     /// The two treebanks' files, as the header names them.
     pub fn files(&self) -> [&str; 2] {
         self.treebanks.each_ref().map(|treebank| treebank.file.as_str())
+    }
+
+    /// Where a treebank is that the alignment file at `path` names, perhaps as Windows writes it.
+    pub fn locate(path: &Path, file: &str) -> PathBuf {
+        path.with_file_name(file.replace('\\', "/"))
     }
 
     /// Takes out the links of `name`, so that they are found afresh. Returns their number.

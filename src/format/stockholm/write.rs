@@ -21,6 +21,14 @@ pub enum Naming {
     Written,
 }
 
+/// Whether the trees' own ids can name their nodes and sentences.
+pub fn has_distinct_ids(corpus: &ParallelTreebank, pairs: Range<usize>) -> bool {
+    let is_named = |tree: &Tree| tree.is_empty() || tree.attribute(None, ID).is_some();
+    corpus.sides().iter().all(|side| {
+        side.trees[pairs.clone()].iter().all(is_named) && Places::new(side, pairs.clone()).is_ok()
+    })
+}
+
 /// A project with no entries, for the treebanks in `files`.
 pub fn new_project(files: [&str; 2]) -> Result<Project> {
     let today = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();

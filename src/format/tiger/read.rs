@@ -8,8 +8,14 @@ use crate::tree::{Cycle, EDGE, EMPTY_TAG, ID, SECONDARY_EDGES, Sketch, Tree, Tre
 use foldhash::HashMap;
 use std::borrow::Cow;
 
-/// A record is the start of the file, or one `<s>` with all that follows it up to the next.
-pub(in crate::format) fn read(builder: &mut TreeBuilder, record: Record<'_>, out: &mut Vec<Item>) {
+/// A record is the start of the file, or one `<s>` with all that follows it up to the next. `root`
+/// is the element that the whole file is in.
+pub(in crate::format) fn read(
+    builder: &mut TreeBuilder,
+    record: Record<'_>,
+    root: &str,
+    out: &mut Vec<Item>,
+) {
     let is_sentence = matches!(record.bytes, [b'<', b's', ..=b' ' | b'>' | b'/', ..]);
     let mut tags = match Tags::new(record) {
         Ok(tags) => tags,
@@ -29,20 +35,21 @@ pub(in crate::format) fn read(builder: &mut TreeBuilder, record: Record<'_>, out
             return;
         }
     }
-    let between = read_between(record, &mut tags, out);
+    let between = read_between(record, &mut tags, root, out);
     out.extend(between.err().map(Item::Stray));
 }
 
 fn read_between(
     record: Record<'_>,
     tags: &mut Tags<'_>,
+    root: &str,
     out: &mut Vec<Item>,
 ) -> Result<(), Box<Fault>> {
     let (text, mut corpus, mut ended) = (record.text()?, None, false);
     while let Some(tag) = tags.next()? {
         match (tag.name, tag.opens) {
             ("corpus", true) => corpus = Some(record.offset(tag.markup)),
-            ("corpus" | "subcorpus", false) => ended = true,
+            (name, false) if name == root => ended = true,
             // Entities that a DOCTYPE declares would be unknown in the output.
             ("body", true) if !text.contains("<!DOCTYPE") => {
                 out.extend(
@@ -57,7 +64,10 @@ fn read_between(
                 [None] => out.push(Item::Skipped("subcorpus groups")),
             },
             ("graph" | "t" | "nt", true) => {
-                return Err(tags.fault(&tag, "this stands outside any <s>"));
+                {
+                    out.push(Item::FaultyTree(tags.fault(&tag, "this stands outside any <s>")));
+                    return Ok(());
+                };
             }
             _ => {}
         }
@@ -113,7 +123,8 @@ fn read_sentence<'a>(
                     id,
                 ));
             }
-            _ => {}
+            ("graph" | "terminals" | "nonterminals", _) | (_, false) => {}
+            _ => out.push(Item::Skipped("other elements inside <s>")),
         }
         if ends {
             break;

@@ -15,7 +15,8 @@ fn is_name(name: &str) -> bool {
 
 /// An attribute cannot take the name under which a node's own word or label is written.
 pub(in crate::format) fn carries(tree: &Tree, owner: Option<NodeId>, name: &str) -> bool {
-    let is_taken = |node| if tree.is_leaf(node) { matches!(name, "word" | "pos") } else { name == "cat" };
+    let is_taken =
+        |node| if tree.is_leaf(node) { matches!(name, "word" | "pos") } else { name == "cat" };
     is_name(name) && !owner.is_some_and(is_taken)
 }
 
@@ -135,7 +136,8 @@ pub(in crate::format) fn write(tree: &Tree, number: usize, out: &mut String, not
                 put("word", tree.word(node), out);
             }
             put(label, tree.nonempty_label(node), out);
-            let features = tree.attributes(Some(node)).filter(|a| is_feature(tree, Some(node), a.0));
+            let features =
+                tree.attributes(Some(node)).filter(|a| is_feature(tree, Some(node), a.0));
             features.for_each(|(name, value)| put(name, value, out));
             let mut is_empty = true;
             let mut edge = |element: &str, label: &str, id: &str| {
