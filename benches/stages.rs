@@ -14,7 +14,7 @@ use treelink::format::{
 };
 use treelink::nodes::{Greedy, Overlap, Published, PublishedScore, Scorer};
 use treelink::pipeline::{self, AlignOptions, ConvertOptions, Converter, LoadOptions};
-use treelink::words::{count_lexicon, joint};
+use treelink::words::{glossary, joint};
 
 fn paths() -> [PathBuf; 2] {
     ["source", "target"].map(|side| {
@@ -27,15 +27,15 @@ fn stages(criterion: &mut Criterion) {
     let read = || pipeline::load(&paths(), &LoadOptions::default(), &()).unwrap().corpus;
     let mut corpus = read();
     let (pairs, bitext) = (corpus.len(), Bitext::from_treebank(&corpus));
-    let model = joint::train(&bitext, &());
+    let model = joint::train(&bitext, &()).1;
 
     let mut group = criterion.benchmark_group("stage");
     group.throughput(Throughput::Elements(pairs as u64)).sample_size(10);
     group.bench_function("read", |b| b.iter(|| assert_eq!(read().len(), pairs)));
     group.bench_function("intern", |b| b.iter(|| Bitext::from_treebank(&corpus)));
     group.bench_function("word model", |b| b.iter(|| joint::train(&bitext, &())));
-    group.bench_function("lexicon", |b| b.iter(|| count_lexicon(&model, &bitext)));
-    let lexicon = &count_lexicon(&model, &bitext);
+    group.bench_function("lexicon", |b| b.iter(|| glossary(&model, &bitext)));
+    let lexicon = &glossary(&model, &bitext).counts.lexicon(0);
     let published = |score| Published { score, lexicon };
     let scorers: [&dyn Scorer; 3] = [
         &Overlap { floor: 0.2 },

@@ -34,6 +34,7 @@ pub mod extract;
 pub mod format;
 pub mod nodes;
 pub mod pipeline;
+pub mod review;
 pub mod rule;
 pub mod tree;
 pub mod words;

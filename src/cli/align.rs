@@ -2,12 +2,15 @@
 
 use crate::console::Console;
 use crate::files::{self, Corpus};
-use crate::method::Method;
-use crate::{Failure, rules};
+use crate::method::{self, Method};
+use crate::{Failure, rules, stream};
 use std::path::{Path, PathBuf};
+use treelink::Progress;
 use treelink::extract::RuleKind;
-use treelink::format::Output;
-use treelink::pipeline::{Collection, PairFormat, Saving};
+use treelink::format::{Notes, Output};
+use treelink::pipeline::{
+    self, Aligner, Collection, LoadOptions, PairFormat, RuleExtractor, Saving,
+};
 
 /// Link the nodes of two treebanks that translate each other
 #[derive(clap::Args)]
@@ -53,6 +56,20 @@ impl Arguments {
         files::check_distinct(inputs(), [])?;
         let mut options = self.corpus.options();
         options.redo_authors.clone_from(&self.redo_author);
+        let model = self.method.model()?;
+        if let Some((model, format)) = model
+            .as_ref()
+            .zip(self.streamed_format())
+            .filter(|_| pipeline::can_stream(&self.corpus.paths, &options))
+        {
+            files::check_distinct(inputs(), self.rules.iter().chain([&self.output]))?;
+            return self.stream(
+                &Aligner::new(model, &self.method.options()),
+                &options,
+                format,
+                console,
+            );
+        }
         let mut collection = files::load(&self.corpus.paths, &options, console)?;
         if collection.reopened == 0 && !self.redo_author.is_empty() {
             console.report("warning: no link has the author that --redo-author names");
@@ -64,11 +81,20 @@ impl Arguments {
         let (mut rules_output, mut list_output) = (create(&self.rules)?, create(&self.pair_list)?);
 
         files::warn_of_oversize(&collection, console);
-        let (mut summary, mut outputs) = self.method.align(&mut collection.corpus, console)?;
+        let (mut summary, mut outputs) = self.method.align(
+            &mut collection.corpus,
+            self.corpus.options().read,
+            model.as_ref(),
+            console,
+        )?;
         if let Some(output) = &mut rules_output {
             summary += &format!(
                 ", {}",
-                rules::write(&collection.corpus, RuleKind::Synchronous, output, console)?
+                rules::write(
+                    pipeline::extract_rules(&collection.corpus, RuleKind::Synchronous, console),
+                    output,
+                    console
+                )?
             );
         }
         console.clear();
@@ -79,6 +105,56 @@ impl Arguments {
         files::abandon(collection);
         Ok(())
     }
+
+    /// The format, if the outputs can be written a pair at a time.
+    fn streamed_format(&self) -> Option<PairFormat> {
+        let format = self.to.or(format_by_name(&self.output)).unwrap_or(PairFormat::Links);
+        (format != PairFormat::Stockholm
+            && self.pair_list.is_none()
+            && !files::is_folder(&self.output, false))
+        .then_some(format)
+    }
+
+    fn stream(
+        &self,
+        aligner: &Aligner<'_>,
+        options: &LoadOptions,
+        format: PairFormat,
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let (mut output, mut notes) = (Output::create(&self.output)?, Notes::default());
+        let mut rules = self
+            .rules
+            .as_ref()
+            .map(Output::create)
+            .transpose()?
+            .map(|output| (RuleExtractor::new(RuleKind::Synchronous), output));
+        if self.output != Path::new("-") {
+            console.begin("aligning", None);
+        }
+        let summary = stream::align(&self.corpus.paths, options, aligner, console, |corpus| {
+            notes.merge(&pipeline::write_pairs(corpus, 0..corpus.len(), format, &mut output)?);
+            rules.as_mut().map_or(output.require_reader(), |(extractor, _)| {
+                extractor.add(corpus, &());
+                Ok(())
+            })
+        })?;
+        let (mut summary, mut outputs) = (method::describe(&summary), vec![output]);
+        if let Some((extractor, mut output)) = rules {
+            summary += &format!(", {}", rules::write(extractor.finish(), &mut output, console)?);
+            outputs.push(output);
+        }
+        Output::commit_all(outputs)?;
+        console.notes(&notes);
+        console.summary(summary);
+        Ok(())
+    }
+}
+
+fn format_by_name(path: &Path) -> Option<PairFormat> {
+    [PairFormat::Jsonl, PairFormat::Stockholm, PairFormat::Dublin]
+        .into_iter()
+        .find(|format| format.extension() == files::extension(path))
 }
 
 /// Settles the format and the files, and makes sure that they can be written and are no inputs.
@@ -91,13 +167,11 @@ pub fn plan_saving<'a>(
 ) -> Result<Saving, Failure> {
     let are_projects = collection.documents.iter().all(|document| document.project.is_some());
     let to_folder = files::is_folder(output, are_projects || collection.documents.len() > 1);
-    let format = format.unwrap_or(match files::extension(output).as_str() {
-        "jsonl" if !to_folder => PairFormat::Jsonl,
-        "xml" if !to_folder => PairFormat::Stockholm,
-        "dublin" if !to_folder => PairFormat::Dublin,
-        extension if are_projects && (to_folder || extension.is_empty()) => PairFormat::Stockholm,
-        _ => PairFormat::Links,
-    });
+    let stays_project = are_projects && (to_folder || files::extension(output).is_empty());
+    let named = format_by_name(output)
+        .filter(|_| !to_folder)
+        .or(stays_project.then_some(PairFormat::Stockholm));
+    let format = format.or(named).unwrap_or(PairFormat::Links);
     let saving = if to_folder {
         Saving::to_folder(collection, format, output)
     } else {

@@ -57,7 +57,7 @@ Examples:
   treelink convert project.xml --to links";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum To {
+pub enum To {
     #[value(alias = "ptb", alias = "mrg", alias = "brackets")]
     Penn,
     Psd,
@@ -80,7 +80,7 @@ enum To {
 
 impl To {
     /// As a format for trees, and as one for pairs.
-    fn formats(self) -> (Option<TreeFormat>, Option<PairFormat>) {
+    pub fn formats(self) -> (Option<TreeFormat>, Option<PairFormat>) {
         let trees = |format| (Some(format), None);
         match self {
             Self::Penn => trees(TreeFormat::Penn),
@@ -100,7 +100,7 @@ impl To {
         }
     }
 
-    fn by_extension(path: &Path) -> Option<Self> {
+    pub fn by_extension(path: &Path) -> Option<Self> {
         let extension = files::extension(path);
         let name = match extension.as_str() {
             "dbr" => "discbracket",

@@ -4,10 +4,12 @@ use crate::Failure;
 use crate::console::{Console, count};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, ParallelTreebank};
+use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, Oversize, ParallelTreebank};
 use treelink::format::penn::LeafStyle;
 use treelink::format::{Encoding, Format, Input, ReadOptions, Source, links};
-use treelink::pipeline::{self, Collection, FileOrder, LoadOptions, Pairing, StepCheck};
+use treelink::pipeline::{
+    self, Collection, FileOrder, LoadOptions, LoadedText, Pairing, StepCheck,
+};
 use treelink::{Error, Result};
 
 /// How trees are read.
@@ -84,6 +86,38 @@ impl Corpus {
     }
 }
 
+/// Parallel text, or the words of a parallel treebank.
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |argument| argument.help(
+    "Two tokenised text files, or one with `source ||| target` lines, whose tokens may be \
+     form|lemma|tag; or any treebanks that `align` takes. `-` is standard input"
+)))]
+pub struct Sentences {
+    #[command(flatten)]
+    pub corpus: Corpus,
+
+    /// The input is text, even if it looks like trees
+    #[arg(long, help_heading = "Input", conflicts_with = "from")]
+    pub text: bool,
+}
+
+impl Sentences {
+    pub fn load(&self, console: &Console) -> Result<LoadedText> {
+        let loaded =
+            pipeline::load_text(&self.corpus.paths, &self.corpus.options(), self.text, console)?;
+        loaded.trees.iter().for_each(|trees| warn_of_oversize(trees, console));
+        Ok(loaded)
+    }
+}
+
+/// Parses an option's value.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
 pub fn load(paths: &[PathBuf], options: &LoadOptions, console: &Console) -> Result<Collection> {
     load_from(paths, None, options, console)
 }
@@ -147,19 +181,24 @@ pub fn expand(
 /// Names each pair that is too large to align or to give rules.
 pub fn warn_of_oversize(collection: &Collection, console: &Console) {
     for (document, tree) in collection.oversize() {
-        let excess = match tree.words > MAX_WORDS {
-            true => format!("has {} words, over the limit of {MAX_WORDS}", tree.words),
-            false => format!("has a depth of {}, over the limit of {MAX_DEPTH}", tree.depth),
-        };
-        let (file, line, pair) = (
+        let (file, line) = (
             document.files[tree.side].display(),
             collection.corpus.sides()[tree.side].line(tree.pair),
-            tree.pair - document.pairs.start + 1,
         );
-        console.report(format_args!(
-            "warning: {file}:{line}: pair {pair} is left out: this tree {excess}"
-        ));
+        warn_of_tree(
+            format_args!("{file}:{line}: pair {}", tree.pair - document.pairs.start + 1),
+            tree,
+            console,
+        );
     }
+}
+
+pub fn warn_of_tree(place: impl std::fmt::Display, tree: Oversize, console: &Console) {
+    let excess = match tree.words > MAX_WORDS {
+        true => format!("has {} words, over the limit of {MAX_WORDS}", tree.words),
+        false => format!("has a depth of {}, over the limit of {MAX_DEPTH}", tree.depth),
+    };
+    console.report(format_args!("warning: {place} is left out: this tree {excess}"));
 }
 
 /// Whether `-o` names a folder: one that exists, one with a final slash, or, for a job that has

@@ -2,12 +2,18 @@
 
 mod align;
 mod check;
+mod combine;
 mod console;
 mod convert;
 mod eval;
 mod files;
 mod method;
+mod project;
 mod rules;
+mod stream;
+mod train;
+mod training;
+mod words;
 
 use clap::{Parser, Subcommand};
 use console::Console;
@@ -39,6 +45,7 @@ Examples:
   treelink align source.penn target.penn -o links.txt --rules rules.txt
   treelink rules source.penn target.penn --links links.txt --kind gapped
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
+  treelink words corpus.en corpus.fr -o corpus.align
   treelink convert corpus/ --to tiger-xml -o converted/
   treelink check corpus/
 
@@ -48,6 +55,11 @@ Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
 enum Command {
     Align(align::Arguments),
     Rules(rules::Arguments),
+    Words(words::Arguments),
+    Train(train::Arguments),
+    Export(train::Export),
+    Combine(combine::Arguments),
+    Project(project::Arguments),
     Convert(convert::Arguments),
     Check(check::Arguments),
     /// Measure results against gold data
@@ -77,6 +89,11 @@ fn main() -> ExitCode {
     let outcome = pipeline::with_threads(threads, || match &cli.command {
         Command::Align(arguments) => arguments.run(&console),
         Command::Rules(arguments) => arguments.run(&console),
+        Command::Words(arguments) => arguments.run(&console),
+        Command::Train(arguments) => arguments.run(&console),
+        Command::Export(arguments) => arguments.run(),
+        Command::Combine(arguments) => arguments.run(),
+        Command::Project(arguments) => arguments.run(&console),
         Command::Convert(arguments) => arguments.run(&console),
         Command::Check(arguments) => arguments.run(&console),
         Command::Eval(arguments) => arguments.run(&console),
@@ -93,9 +110,9 @@ fn main() -> ExitCode {
         Err(Failure::Job(error)) => {
             console.report(format_args!("error: {error}"));
             if let Error::OutOfStep(slip) = &error {
-                console.report(
-                    "To have the sentences paired by their lengths and words, pass --pairs auto.",
-                );
+                if matches!(cli.command, Command::Align(_) | Command::Rules(_)) {
+                    console.report("To have the sentences paired by their lengths and words, pass --pairs auto.");
+                }
                 if slip.counts[0] == slip.counts[1] {
                     console.report("If the pairs are right as they stand, pass --no-step-check.");
                 }

@@ -1,17 +1,17 @@
-//! The options that say how links are found.
+//! The options that say how node links are found.
 
 use crate::Failure;
 use crate::console::{Console, count};
+use crate::training::{self, WordSource};
 use std::path::PathBuf;
-use treelink::corpus::{Bitext, ParallelTreebank};
-use treelink::format::{Input, Output, lexicon};
+use treelink::corpus::ParallelTreebank;
+use treelink::format::Output;
 use treelink::nodes::{Greedy, PublishedScore, Skip};
-use treelink::pipeline::{self, AlignOptions, Scoring};
+use treelink::pipeline::{self, AlignOptions, Aligner, Model, Scoring, Summary, Words};
 
 /// How links are found.
 #[derive(clap::Args)]
-#[group(id = "method")]
-#[command(next_help_heading = "Method")]
+#[command(next_help_heading = "Node links")]
 pub struct Method {
     /// How node pairs are scored [default: overlap]
     #[arg(long, value_name = "NAME", ignore_case = true)]
@@ -26,13 +26,12 @@ pub struct Method {
     #[arg(long)]
     span1: bool,
 
-    /// Tables for score1 or score2, as in Moses: P(target | source), then P(source | target)
-    #[arg(long, num_args = 2, value_name = "FILE", requires = "scorer", action = clap::ArgAction::Set)]
-    lexicons: Vec<PathBuf>,
-
-    /// Write the two tables that score1 or score2 used
-    #[arg(long, num_args = 2, value_name = "FILE", requires = "scorer", action = clap::ArgAction::Set)]
+    /// Also write the tables that the word links give, as Moses's lex.f2e and lex.e2f
+    #[arg(long, num_args = 2, value_name = "FILE", action = clap::ArgAction::Set, conflicts_with = "model")]
     save_lexicons: Vec<PathBuf>,
+
+    #[command(flatten)]
+    words: WordSource,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,23 +47,26 @@ enum Scorer {
 impl Method {
     /// Whether any of these options was given.
     pub fn is_chosen(&self) -> bool {
-        self.scorer.is_some() || self.skip.is_some() || self.span1
+        self.scorer.is_some()
+            || self.skip.is_some()
+            || self.span1
+            || !self.save_lexicons.is_empty()
+            || self.words.is_chosen()
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.lexicons.iter()
+        self.words.inputs()
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.save_lexicons.iter()
     }
 
-    /// Aligns `corpus`, and returns the summary, with the outputs that are still to be committed.
-    pub fn align(
-        &self,
-        corpus: &mut ParallelTreebank,
-        console: &Console,
-    ) -> Result<(String, Vec<Output>), Failure> {
+    pub fn model(&self) -> treelink::Result<Option<Model>> {
+        self.words.model()
+    }
+
+    pub fn options(&self) -> AlignOptions {
         let mut options = AlignOptions::default();
         options.scoring = match self.scorer.unwrap_or(Scorer::Overlap) {
             Scorer::Overlap => Scoring::Overlap,
@@ -73,32 +75,42 @@ impl Method {
         };
         let skip = if self.skip == Some(1) { Skip::Tied } else { Skip::TiedNodes };
         options.search = Greedy { skip, span1: self.span1 };
-        if options.scoring == Scoring::Overlap
-            && self.inputs().chain(self.outputs()).next().is_some()
-        {
-            return Err(Failure::Usage("only --scorer score1 and score2 have lexicons".into()));
-        }
-        let bitext = Bitext::from_treebank(corpus);
-        let mut tables = match &self.lexicons[..] {
-            [forward, reverse] => {
-                Some(lexicon::read([Input::open(forward)?, Input::open(reverse)?], &bitext)?)
-            }
-            _ => None,
-        };
-        let mut outputs: Vec<_> = self.outputs().map(Output::create).collect::<Result<_, _>>()?;
-        let summary = pipeline::align_bitext(corpus, &bitext, &options, &mut tables, console);
-        for ((given, output), tables) in outputs.iter_mut().enumerate().zip(tables.iter().cycle()) {
-            lexicon::write(tables, &bitext, given, output)?;
-        }
-
-        let mut pairs = count(corpus.len(), "pair");
-        if summary.empty_pairs > 0 {
-            pairs += &format!(" ({} with an empty side)", summary.empty_pairs);
-        }
-        let share = 100.0 * summary.linked_nodes as f64 / summary.nodes.max(1) as f64;
-        Ok((
-            format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link")),
-            outputs,
-        ))
+        options
     }
+
+    /// Aligns `corpus`, and returns the summary, with the outputs that are still to be committed.
+    pub fn align(
+        &self,
+        corpus: &mut ParallelTreebank,
+        read: treelink::format::ReadOptions,
+        model: Option<&Model>,
+        console: &Console,
+    ) -> Result<(String, Vec<Output>), Failure> {
+        if let Some(model) = model {
+            return Ok((
+                describe(&Aligner::new(model, &self.options()).align(corpus, console)?),
+                Vec::new(),
+            ));
+        }
+        let mut outputs: Vec<_> = self.outputs().map(Output::create).collect::<Result<_, _>>()?;
+        let given = self
+            .words
+            .given_links(corpus.len(), |pair| corpus.trees(pair).map(|tree| tree.word_count()))?;
+        let training = self.words.training.settings(read);
+        let words = given.as_deref().map_or(Words::Train(&training), Words::Given);
+        let aligned = pipeline::align_with(corpus, words, &self.options(), console)?;
+        if !outputs.is_empty() {
+            training::write_lexicons(&aligned.glossary(), true, &mut outputs)?;
+        }
+        Ok((describe(&aligned.summary), outputs))
+    }
+}
+
+pub fn describe(summary: &Summary) -> String {
+    let mut pairs = count(summary.pairs, "pair");
+    if summary.empty_pairs > 0 {
+        pairs += &format!(" ({} with an empty side)", summary.empty_pairs);
+    }
+    let share = 100.0 * summary.linked_nodes as f64 / summary.nodes.max(1) as f64;
+    format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link"))
 }

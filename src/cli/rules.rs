@@ -1,14 +1,14 @@
 //! `treelink rules`
 
-use crate::Failure;
 use crate::console::{Console, count};
 use crate::files::{self, Corpus};
-use crate::method::Method;
+use crate::method::{self, Method};
+use crate::{Failure, stream};
 use std::path::PathBuf;
-use treelink::corpus::ParallelTreebank;
 use treelink::extract::RuleKind;
 use treelink::format::{Output, rule_text};
-use treelink::{Result, pipeline};
+use treelink::pipeline::{Aligner, RuleExtractor, RuleTable};
+use treelink::{Progress, Result, pipeline};
 
 /// Extract weighted translation rules from linked nodes
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Arguments {
     kind: RuleKind,
 
     /// Node links to use [default: those that the input holds, or else align first]
-    #[arg(long, value_name = "FILE", conflicts_with = "method")]
+    #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
 
     /// Where the rules go; a name in .gz is compressed
@@ -44,7 +44,19 @@ Examples:
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let inputs = || self.corpus.paths.iter().chain(&self.links).chain(self.method.inputs());
-        files::check_distinct(inputs(), [])?;
+        if self.links.is_some() && self.method.is_chosen() {
+            return Err(Failure::Usage(
+                "--links gives the links, so no option can say how to find them".into(),
+            ));
+        }
+        files::check_distinct(inputs(), [&self.output])?;
+        let model = self.method.model()?;
+        if let Some(model) = model
+            .as_ref()
+            .filter(|_| pipeline::can_stream(&self.corpus.paths, &self.corpus.options()))
+        {
+            return self.stream(&Aligner::new(model, &self.method.options()), console);
+        }
         let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
         files::check_distinct(
             inputs().chain(files::read_from(&collection)),
@@ -58,24 +70,44 @@ impl Arguments {
             let given = files::read_links(path, &corpus)?;
             corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
         } else if !has_links || self.method.is_chosen() {
-            (summary, outputs) = self.method.align(&mut corpus, console)?;
+            (summary, outputs) = self.method.align(
+                &mut corpus,
+                self.corpus.options().read,
+                model.as_ref(),
+                console,
+            )?;
         }
-        let rules = write(&corpus, self.kind, &mut output, console)?;
+        let rules =
+            write(pipeline::extract_rules(&corpus, self.kind, console), &mut output, console)?;
         Output::commit_all(outputs.into_iter().chain([output]))?;
         console.summary(format_args!("{summary}, {rules}"));
         files::abandon(corpus);
         Ok(())
     }
+
+    fn stream(&self, aligner: &Aligner<'_>, console: &Console) -> Result<(), Failure> {
+        let (mut output, mut extractor) =
+            (Output::create(&self.output)?, RuleExtractor::new(self.kind));
+        console.begin("aligning", None);
+        let summary = stream::align(
+            &self.corpus.paths,
+            &self.corpus.options(),
+            aligner,
+            console,
+            |corpus| {
+                extractor.add(corpus, &());
+                Ok(())
+            },
+        )?;
+        let rules = write(extractor.finish(), &mut output, console)?;
+        output.commit()?;
+        console.summary(format_args!("{}, {rules}", method::describe(&summary)));
+        Ok(())
+    }
 }
 
-/// Writes the rules of `corpus`, and returns their part of the summary.
-pub fn write(
-    corpus: &ParallelTreebank,
-    kind: RuleKind,
-    output: &mut Output,
-    console: &Console,
-) -> Result<String> {
-    let table = pipeline::extract_rules(corpus, kind, console);
+/// Writes the rules, and returns their part of the summary.
+pub fn write(table: RuleTable, output: &mut Output, console: &Console) -> Result<String> {
     console.clear();
     for (links, reason) in [
         (table.skipped.ill_formed, "repeating, or in conflict with, a better link"),

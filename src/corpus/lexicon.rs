@@ -1,6 +1,6 @@
 //! Sparse word-translation tables in both directions.
 
-use super::{Key, WordLink};
+use super::{Key, Vocabulary, WordLink};
 use foldhash::HashMap;
 
 /// For a source word and a target word: P(target | source) and P(source | target).
@@ -20,10 +20,40 @@ impl Lexicon {
 }
 
 /// Counts of word links, with unlinked words counted against NULL.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(from = "Vec<Entry>", into = "Vec<Entry>")]
 pub struct LinkCounts {
     counts: HashMap<[Option<Key>; 2], u64>,
     totals: [HashMap<Option<Key>, u64>; 2],
+}
+
+/// Link counts, with the words that their keys stand for.
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Glossary {
+    /// The source and the target words.
+    pub vocabularies: [Vocabulary; 2],
+    /// The counts.
+    pub counts: LinkCounts,
+}
+
+/// A source word, a target word and their count.
+type Entry = ([Option<Key>; 2], u64);
+
+impl From<Vec<Entry>> for LinkCounts {
+    fn from(entries: Vec<Entry>) -> Self {
+        let mut counts = Self::default();
+        entries.into_iter().for_each(|(words, count)| counts.add(words, count));
+        counts
+    }
+}
+
+/// Sorted by the words' keys.
+impl From<LinkCounts> for Vec<Entry> {
+    fn from(counts: LinkCounts) -> Self {
+        let mut entries: Self = counts.counts.into_iter().collect();
+        entries.sort_unstable();
+        entries
+    }
 }
 
 impl LinkCounts {
@@ -56,6 +86,11 @@ impl LinkCounts {
         for (totals, word) in self.totals.iter_mut().zip(words) {
             *totals.entry(word).or_default() += count;
         }
+    }
+
+    /// Each source and target word with their count, in no order.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + '_ {
+        self.counts.iter().map(|(&words, &count)| (words, count))
     }
 
     /// Relative frequencies, after taking `discount` from each count.

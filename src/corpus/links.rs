@@ -12,6 +12,36 @@ pub struct WordLink {
     pub target: u16,
 }
 
+/// The word links of one pair, as a file gives them.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct WordAlignment {
+    /// Sure and possible links, sorted.
+    pub all: Vec<WordLink>,
+    /// The sure ones, sorted.
+    pub sure: Vec<WordLink>,
+}
+
+impl WordAlignment {
+    /// Adds a link. Call [`WordAlignment::sort`] after the last.
+    pub fn push(&mut self, link: WordLink, is_sure: bool) {
+        self.all.push(link);
+        self.sure.extend(is_sure.then_some(link));
+    }
+
+    /// Sorts the links, and drops repeated ones.
+    pub fn sort(&mut self) {
+        for links in [&mut self.all, &mut self.sure] {
+            links.sort_unstable();
+            links.dedup();
+        }
+    }
+
+    /// Whether `link` is among the sure ones.
+    pub fn is_sure(&self, link: WordLink) -> bool {
+        self.sure.binary_search(&link).is_ok()
+    }
+}
+
 /// A link between two nodes that translate each other.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NodeLink {

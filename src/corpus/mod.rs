@@ -1,13 +1,15 @@
 //! Plain data: parallel treebanks, interned sentences, links and lexicons.
 
+mod factor;
 mod lexicon;
 mod links;
 mod text;
 mod treebank;
 
-pub use lexicon::{Lexicon, LinkCounts};
-pub use links::{Author, LinkKind, NodeLink, PairLinks, Signature, WordLink};
-pub use text::{Bitext, Factor, Key, Text, fold_case};
+pub use factor::{Factor, Key, Ranked, Vocabulary};
+pub use lexicon::{Glossary, Lexicon, LinkCounts};
+pub use links::{Author, LinkKind, NodeLink, PairLinks, Signature, WordAlignment, WordLink};
+pub use text::{Bitext, FactorKind, ParallelText, Text, Token, fold_case, prefix};
 pub use treebank::{Bead, MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank, Treebank};
 
 /// The index of the source side in any `[_; 2]` of this crate.

@@ -1,123 +1,139 @@
 //! Sentences as runs of small integers, which is how the word models see them.
 
-use super::{MAX_WORDS, ParallelTreebank};
-use crate::tree::Tree;
-use foldhash::HashMap;
-use std::{cmp::Reverse, hash::Hash, ops::Range};
+use super::{Factor, Key, MAX_WORDS, ParallelTreebank, Ranked};
+use crate::tree::{LEMMA, Tree};
+use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
-/// The number of a word, tag or prefix in its [`Factor`]. Frequent ones have low numbers.
-pub type Key = u32;
-
-/// One property of every token of a text: its form, its tag, its first letters.
-#[derive(Debug, Clone, Default)]
-pub struct Factor {
-    names: Vec<Box<str>>,
-    counts: Vec<u64>,
-    tokens: Vec<Key>,
+/// A word, with what else is known of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// As written.
+    pub form: &'a str,
+    /// Its dictionary form.
+    pub lemma: Option<&'a str>,
+    /// Its part of speech.
+    pub tag: Option<&'a str>,
 }
 
-impl Factor {
-    /// Interns the value of each token in turn.
-    pub fn new<'a>(values: impl Iterator<Item = &'a str>) -> Self {
-        let (names, tokens) = intern(values);
-        Self::by_frequency(names.into_iter().map(Box::from).collect(), tokens)
-    }
-
-    /// A coarser factor; `rename` is called once for each distinct value.
-    pub fn map(&self, rename: impl Fn(&str) -> String) -> Self {
-        let (names, keys) = intern(self.names.iter().map(|name| rename(name)));
-        let tokens = self.tokens.iter().map(|&key| keys[key as usize]).collect();
-        Self::by_frequency(names.into_iter().map(Box::from).collect(), tokens)
-    }
-
-    fn by_frequency(mut names: Vec<Box<str>>, mut tokens: Vec<Key>) -> Self {
-        let mut counts = vec![0; names.len()];
-        for &key in &tokens {
-            counts[key as usize] += 1;
-        }
-        let mut order: Vec<usize> = (0..names.len()).collect();
-        order.sort_by_key(|&key| Reverse(counts[key]));
-        let mut ranks = vec![0; order.len()];
-        for (rank, &key) in (0..).zip(&order) {
-            ranks[key] = rank;
-        }
-        for key in &mut tokens {
-            *key = ranks[*key as usize];
-        }
-        tokens.shrink_to_fit();
-        Self {
-            names: order.iter().map(|&key| std::mem::take(&mut names[key])).collect(),
-            counts: order.iter().map(|&key| counts[key]).collect(),
-            tokens,
-        }
-    }
-
-    /// The text of each key.
-    pub fn names(&self) -> &[Box<str>] {
-        &self.names
-    }
-
-    /// How often each key occurs.
-    pub fn counts(&self) -> &[u64] {
-        &self.counts
-    }
-
-    /// The key of each token; [`Text::sentence`] gives the range of one sentence.
-    pub fn tokens(&self) -> &[Key] {
-        &self.tokens
-    }
-}
-
-/// The distinct values in order of appearance, and the number of each value.
-fn intern<T: Hash + Eq + Clone>(values: impl Iterator<Item = T>) -> (Vec<T>, Vec<Key>) {
-    let mut keys: HashMap<T, Key> = HashMap::default();
-    let mut names = Vec::new();
-    let numbered = values.map(|value| {
-        *keys.entry(value).or_insert_with_key(|value| {
-            names.push(value.clone());
-            names.len() as Key - 1
-        })
-    });
-    let tokens = numbered.collect();
-    (names, tokens)
-}
-
-/// One side of a [`Bitext`].
+/// One side of a corpus.
 #[derive(Debug, Clone, Default)]
 pub struct Text {
-    starts: Vec<usize>,
+    ends: Vec<usize>,
     words: Factor,
+    lemmas: Option<Factor>,
     tags: Option<Factor>,
 }
 
 impl Text {
-    fn from_trees(trees: &[&Tree]) -> Self {
-        let tokens = || trees.iter().flat_map(|tree| tree.words().map(move |word| (*tree, word)));
-        let mut starts = vec![0];
-        for tree in trees {
-            starts.push(starts[starts.len() - 1] + tree.word_count());
+    /// Adds a sentence. Where other tokens have them, a missing lemma is the form, and a missing tag
+    /// is empty.
+    pub fn push<'a>(&mut self, sentence: impl IntoIterator<Item = Token<'a>>) {
+        for Token { form, lemma, tag } in sentence {
+            if lemma.is_some() || self.lemmas.is_some() {
+                self.lemmas.get_or_insert_with(|| self.words.clone()).push(lemma.unwrap_or(form));
+            }
+            if tag.is_some() || self.tags.is_some() {
+                let untagged = || self.words.clone().map(|_| String::new());
+                self.tags.get_or_insert_with(untagged).push(tag.unwrap_or_default());
+            }
+            self.words.push(form);
         }
-        let (words, tags) = rayon::join(
-            || Factor::new(tokens().map(|(tree, word)| tree.word(word))).map(fold_case),
-            || Factor::new(tokens().map(|(tree, word)| tree.label(word))),
-        );
-        Self { starts, words, tags: (tags.names.len() > 1).then_some(tags) }
+        self.ends.push(self.words.tokens.len());
+    }
+
+    /// Adds the overt words of a tree.
+    pub fn push_tree(&mut self, tree: &Tree) {
+        self.push(tree.words().map(|word| Token {
+            form: tree.word(word),
+            lemma: tree.attribute(Some(word), LEMMA).filter(|&lemma| lemma != "--"),
+            tag: Some(tree.label(word)).filter(|tag| !tag.is_empty()),
+        }));
+    }
+
+    /// The number of sentences.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there is no sentence.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
     }
 
     /// Where sentence `index` lies among the tokens of each factor.
     pub fn sentence(&self, index: usize) -> Range<usize> {
-        self.starts[index]..self.starts[index + 1]
+        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
     }
 
-    /// The words, in lower case and composed (NFC).
+    /// The words. In a [`Bitext`] they are the chosen factor, in lower case and composed (NFC).
     pub fn words(&self) -> &Factor {
         &self.words
     }
 
-    /// The part-of-speech tags, if the text has any to tell apart.
+    /// The part-of-speech tags, if the text has any.
     pub fn tags(&self) -> Option<&Factor> {
         self.tags.as_ref()
+    }
+
+    /// The text of each word of a sentence.
+    pub fn forms(&self, index: usize) -> impl Iterator<Item = &str> {
+        self.words.tokens[self.sentence(index)]
+            .iter()
+            .map(|&key| &*self.words.names()[key as usize])
+    }
+
+    fn blank(&mut self, keep: &[bool]) {
+        let sentences: Vec<_> = (0..self.len()).map(|index| self.sentence(index)).collect();
+        for factor in
+            [Some(&mut self.words), self.lemmas.as_mut(), self.tags.as_mut()].into_iter().flatten()
+        {
+            let mut end = 0;
+            for (index, sentence) in sentences.iter().enumerate() {
+                if keep[index] {
+                    factor.tokens.copy_within(sentence.clone(), end);
+                    end += sentence.len();
+                }
+                self.ends[index] = end;
+            }
+            factor.tokens.truncate(end);
+        }
+    }
+
+    fn choose(mut self, kind: FactorKind) -> Self {
+        self.words = match kind {
+            FactorKind::Lemma => self.lemmas.take().unwrap_or(self.words).map(fold_case),
+            FactorKind::Tag => self.tags.clone().unwrap_or(self.words).map(fold_case),
+            FactorKind::Form => self.words.map(fold_case),
+            FactorKind::Prefix(letters) => {
+                self.words.map(|word| prefix(&fold_case(word), letters.into()).into())
+            }
+        };
+        Self { lemmas: None, tags: self.tags.map(|tags| tags.map(str::to_owned)), ..self }
+    }
+
+    /// The size of the vocabulary under each factor that could stand for the words.
+    fn sizes(&self) -> Vec<(FactorKind, usize)> {
+        let size = |factor: &Factor, letters: usize| {
+            let ones = vec![1; factor.names().len()];
+            Ranked::new(factor.names(), &ones, |word| prefix(&fold_case(word), letters).into())
+                .0
+                .counts
+                .len()
+        };
+        let lemmas = self.lemmas.iter().map(|lemmas| (FactorKind::Lemma, size(lemmas, usize::MAX)));
+        let prefixes = (4..=9)
+            .rev()
+            .map(|letters| (FactorKind::Prefix(letters), size(&self.words, letters.into())));
+        // A real lemma is better than a cut word, whatever their numbers.
+        let cut = prefixes.filter(|_| self.lemmas.is_none());
+        [(FactorKind::Form, size(&self.words, usize::MAX))]
+            .into_iter()
+            .chain(lemmas)
+            .chain(cut)
+            .collect()
     }
 }
 
@@ -126,32 +142,53 @@ pub fn fold_case(word: &str) -> String {
     word.to_lowercase().nfc().collect()
 }
 
-/// Sentence pairs for a word model. No sentence is longer than [`MAX_WORDS`].
-#[derive(Debug, Clone)]
-pub struct Bitext {
-    sides: [Text; 2],
+/// The first letters of a word.
+pub fn prefix(word: &str, letters: usize) -> &str {
+    word.char_indices().nth(letters).map_or(word, |(end, _)| &word[..end])
 }
 
-impl Bitext {
-    /// The overt words of a treebank. A pair that is too large, or that has no words on one side,
-    /// keeps its place as two empty sentences.
+/// What stands for each word of one side in a model. Links always refer to the original tokens.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FactorKind {
+    /// The word itself.
+    #[default]
+    Form,
+    /// Its lemma.
+    Lemma,
+    /// Its tag.
+    Tag,
+    /// So many of its first letters.
+    Prefix(u8),
+}
+
+/// Sentence pairs that are still being collected.
+#[derive(Debug, Clone, Default)]
+pub struct ParallelText {
+    /// The source and the target sentences. They must end up equal in number.
+    pub sides: [Text; 2],
+    /// The last pairs are dictionary entries, one for each of these weights.
+    pub entry_weights: Vec<f32>,
+}
+
+impl ParallelText {
+    /// The overt words of a treebank. An oversize pair is left empty.
     pub fn from_treebank(corpus: &ParallelTreebank) -> Self {
-        let nothing = Tree::default();
-        let usable = |pair: usize| {
-            let has_words = |tree: &&Tree| tree.words().next().is_some();
-            corpus.oversize(pair).is_none() && corpus.trees(pair).iter().all(has_words)
-        };
         let side = |side: usize| {
-            let tree = |pair| if usable(pair) { corpus.trees(pair)[side] } else { &nothing };
-            Text::from_trees(&(0..corpus.len()).map(tree).collect::<Vec<_>>())
+            let mut text = Text::default();
+            for pair in 0..corpus.len() {
+                match corpus.oversize(pair) {
+                    None => text.push_tree(corpus.trees(pair)[side]),
+                    Some(_) => text.push([]),
+                }
+            }
+            text
         };
-        const { assert!(MAX_WORDS <= u16::MAX as usize) };
-        Self { sides: rayon::join(|| side(0), || side(1)).into() }
+        Self { sides: rayon::join(|| side(0), || side(1)).into(), entry_weights: Vec::new() }
     }
 
     /// The number of pairs.
     pub fn len(&self) -> usize {
-        self.sides[0].starts.len() - 1
+        self.sides[0].len()
     }
 
     /// Whether there is no pair.
@@ -159,13 +196,121 @@ impl Bitext {
         self.len() == 0
     }
 
+    /// The number of words on each side of a pair.
+    pub fn lengths(&self, pair: usize) -> [usize; 2] {
+        self.sides.each_ref().map(|text| text.sentence(pair).len())
+    }
+
+    /// Adds the pairs of `other`. Dictionary entries must come after them.
+    pub fn append(&mut self, other: &Self) {
+        for (ours, theirs) in self.sides.iter_mut().zip(&other.sides) {
+            let token = |at: usize| {
+                let [form, lemma, tag] =
+                    [Some(&theirs.words), theirs.lemmas.as_ref(), theirs.tags.as_ref()].map(
+                        |factor| factor.map(|factor| &*factor.names()[factor.tokens[at] as usize]),
+                    );
+                Token { form: form.unwrap_or_default(), lemma, tag }
+            };
+            (0..theirs.len()).for_each(|index| ours.push(theirs.sentence(index).map(token)));
+        }
+    }
+
+    /// Adds a dictionary entry: a word or phrase of each side, with a weight up to 1.
+    pub fn push_entry(&mut self, phrases: [&str; 2], weight: f32) {
+        for (text, phrase) in self.sides.iter_mut().zip(phrases) {
+            text.push(
+                phrase.split_ascii_whitespace().map(|form| Token { form, ..Token::default() }),
+            );
+        }
+        self.entry_weights.push(weight);
+    }
+
+    /// The factors that bring the two vocabularies closest in size, by reducing the larger one.
+    pub fn closest_factors(&self) -> [FactorKind; 2] {
+        let sizes = self.sides.each_ref().map(Text::sizes);
+        let larger = usize::from(sizes[1][0].1 > sizes[0][0].1);
+        let closest =
+            sizes[larger].iter().min_by_key(|(_, size)| size.abs_diff(sizes[1 - larger][0].1));
+        std::array::from_fn(|side| {
+            closest.filter(|_| side == larger).map_or(FactorKind::Form, |choice| choice.0)
+        })
+    }
+
+    /// An error if a side lacks the factor that is asked of it.
+    pub fn require(&self, factors: [FactorKind; 2]) -> Result<()> {
+        for ((text, kind), side) in self.sides.iter().zip(factors).zip(["source", "target"]) {
+            let lacking = match kind {
+                FactorKind::Lemma if text.lemmas.is_none() => "lemmas",
+                FactorKind::Tag if text.tags.is_none() => "tags",
+                _ => continue,
+            };
+            if !text.words.tokens.is_empty() {
+                return Err(Error::Job(format!(
+                    "the {side} side has no {lacking}; give a treebank with them, or form|lemma|tag text"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// A pair that is too long, or that has no words on one side, keeps its place as two empty
+    /// sentences. A side that lacks its factor uses its forms.
+    pub fn finish(mut self, factors: [FactorKind; 2]) -> Bitext {
+        const { assert!(MAX_WORDS <= u16::MAX as usize) };
+        let keep: Vec<_> = (0..self.len())
+            .map(|pair| self.lengths(pair).iter().all(|n| (1..=MAX_WORDS).contains(n)))
+            .collect();
+        if keep.contains(&false) {
+            self.sides.iter_mut().for_each(|text| text.blank(&keep));
+        }
+        let [source, target] = self.sides;
+        let sides = rayon::join(|| source.choose(factors[0]), || target.choose(factors[1])).into();
+        Bitext { text: Self { sides, entry_weights: self.entry_weights }, factors }
+    }
+}
+
+/// Sentence pairs for a word model. No sentence is longer than [`MAX_WORDS`].
+#[derive(Debug, Clone)]
+pub struct Bitext {
+    text: ParallelText,
+    factors: [FactorKind; 2],
+}
+
+impl Bitext {
+    /// The overt words of a treebank.
+    pub fn from_treebank(corpus: &ParallelTreebank) -> Self {
+        ParallelText::from_treebank(corpus).finish(Default::default())
+    }
+
+    /// What stands for the words of each side.
+    pub fn factors(&self) -> [FactorKind; 2] {
+        self.factors
+    }
+
     /// The source and the target text.
     pub fn sides(&self) -> &[Text; 2] {
-        &self.sides
+        &self.text.sides
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Whether there is no pair.
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// The weight of a pair that is a dictionary entry, and no sentence.
+    pub fn entry_weight(&self, pair: usize) -> Option<f32> {
+        (pair + self.text.entry_weights.len())
+            .checked_sub(self.len())
+            .map(|entry| self.text.entry_weights[entry])
     }
 
     /// The source and the target words of one pair.
     pub fn words(&self, pair: usize) -> [&[Key]; 2] {
-        self.sides.each_ref().map(|text| &text.words.tokens[text.sentence(pair)])
+        self.sides().each_ref().map(|text| &text.words.tokens[text.sentence(pair)])
     }
 }

@@ -1,5 +1,9 @@
 //! Measuring results against gold data.
 
+mod analysis;
 mod links;
+mod words;
 
+pub use analysis::{Analysis, DIFFERENCES, FREQUENCIES, LONGEST_JUMP, Nulls, RARE};
 pub use links::{LinkScores, Punctuation, Tally, score_links};
+pub use words::WordScores;

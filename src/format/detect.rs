@@ -1,7 +1,7 @@
 //! Telling a file's format from its first bytes and its name.
 
 use super::records::filled_lines;
-use super::{conllu, discbracket, dublin, nbest, psd, xml};
+use super::{bitext, conllu, discbracket, dublin, nbest, psd, xml};
 
 /// A format that trees can be read from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,9 @@ impl Format {
     }
 
     fn of_brackets(head: &str) -> Self {
-        if let Some(list) = nbest::format(head) {
+        if bitext::holds_tree_pairs(head) {
+            Self::Penn
+        } else if let Some(list) = nbest::format(head) {
             list
         } else if discbracket::fits(head) {
             Self::Discbracket

@@ -19,7 +19,7 @@ type Stream = Box<dyn Read + Send>;
 
 /// A named stream of text. Gzip is unpacked.
 ///
-/// The encoding is that of a byte-order mark, else the one asked for (unless the text is plainly
+/// The encoding is that of a byte-order mark, else the one asked for (unless a file is plainly
 /// UTF-8), else that of an XML
 /// declaration, else UTF-8.
 pub struct Input {
@@ -27,6 +27,8 @@ pub struct Input {
     pub(super) stream: Stream,
     /// An encoding other than UTF-8, whose decoder marks bad bytes with U+FFFD.
     pub(super) decoded_from: Option<&'static Encoding>,
+    /// Above 1 for a part of a longer input.
+    pub(super) first_line: usize,
 }
 
 /// The next `length` bytes of `stream`, which will still be read from it.
@@ -36,6 +38,23 @@ fn peek(stream: &mut Stream, length: usize) -> io::Result<Vec<u8>> {
     let rest = std::mem::replace(stream, Box::new(io::empty()));
     *stream = Box::new(Cursor::new(head.clone()).chain(rest));
     Ok(head)
+}
+
+/// The start of `stream`. A pipe is waited for only while it may begin with one of `marks`. An XML
+/// declaration is read whole.
+fn peek_marked(stream: &mut Stream, marks: &[&[u8]]) -> io::Result<Vec<u8>> {
+    for length in 1.. {
+        let head = peek(stream, length)?;
+        if head == b"<?xml" {
+            break;
+        }
+        if head.len() < length
+            || !marks.iter().any(|mark| mark.len() > length && mark.starts_with(&head))
+        {
+            return Ok(head);
+        }
+    }
+    peek(stream, 256)
 }
 
 fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
@@ -56,10 +75,15 @@ impl Input {
     /// Opens a file that may be in another encoding.
     pub fn open_as(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::new("<stdin>", io::stdin(), encoding);
+            return Self::decode("<stdin>", Box::new(io::stdin()), encoding, false);
         }
         let name = path.display().to_string();
-        Self::new(&name, File::open(path).map_err(Error::io(&name))?, encoding)
+        Self::decode(
+            &name,
+            Box::new(File::open(path).map_err(Error::io(&name))?),
+            encoding,
+            path.is_file(),
+        )
     }
 
     /// Reads from any stream; `name` appears in errors.
@@ -68,14 +92,24 @@ impl Input {
         stream: impl Read + Send + 'static,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self> {
-        let mut stream: Stream = Box::new(stream);
-        if peek(&mut stream, 2).map_err(Error::io(name))? == GZIP_MAGIC {
+        Self::decode(name, Box::new(stream), encoding, true)
+    }
+
+    /// Without `can_wait`, as in a pipe, a named encoding is believed unseen.
+    fn decode(
+        name: &str,
+        mut stream: Stream,
+        encoding: Option<&'static Encoding>,
+        can_wait: bool,
+    ) -> Result<Self> {
+        if peek_marked(&mut stream, &[&GZIP_MAGIC]).map_err(Error::io(name))? == GZIP_MAGIC {
             stream = Box::new(MultiGzDecoder::new(BufReader::new(stream)));
         }
-        let head = peek(&mut stream, 256).map_err(Error::io(name))?;
+        let head = peek_marked(&mut stream, &[b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF", b"<?xml"])
+            .map_err(Error::io(name))?;
         let marked = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
         // One name may be given for files in different encodings, and other text is not UTF-8 by chance.
-        let start = if encoding.is_some() {
+        let start = if encoding.is_some() && can_wait {
             peek(&mut stream, HEAD).map_err(Error::io(name))?
         } else {
             Vec::new()
@@ -87,15 +121,31 @@ impl Input {
             .or(encoding.map(|named| if is_utf8 { encoding_rs::UTF_8 } else { named }))
             .or_else(|| declared_encoding(&head));
         let decoded_from = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let stream =
-            decoder.encoding(decoded_from).utf8_passthru(true).strip_bom(true).build(stream);
-        Ok(Self { name: name.into(), stream: Box::new(stream), decoded_from })
+        if marked.or(decoded_from).is_some() {
+            stream = Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .encoding(decoded_from)
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(stream),
+            );
+        }
+        Ok(Self { name: name.into(), stream, decoded_from, first_line: 1 })
     }
 
     /// Reads text that is already in memory.
     pub fn from_text(name: &str, text: impl Into<String>) -> Self {
-        Self { name: name.into(), stream: Box::new(Cursor::new(text.into())), decoded_from: None }
+        Self {
+            name: name.into(),
+            stream: Box::new(Cursor::new(text.into())),
+            decoded_from: None,
+            first_line: 1,
+        }
+    }
+
+    /// An empty input that stands for this one's lines from `first_line` on.
+    pub(super) fn part(&self, first_line: usize) -> Self {
+        Self { first_line, decoded_from: self.decoded_from, ..Self::from_text(&self.name, "") }
     }
 
     /// The name that errors use.

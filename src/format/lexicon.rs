@@ -1,27 +1,21 @@
-//! Word-translation tables as SubTreeAligner reads them and Moses writes them: on each line a
-//! word, the word that is given, and the probability. `NULL` is the empty word.
+//! Word-translation tables as Moses writes them and SubTreeAligner reads them: on each line a word,
+//! the word that is given, and the probability. `NULL` is the empty word.
 
 use super::records::{self, Record, each_line};
-use super::{Input, Notes, Output};
+use super::{Input, Output, penn, rule_text};
 use crate::Result;
-use crate::corpus::{Bitext, Key, Lexicon, fold_case};
-use foldhash::HashMap;
+use crate::corpus::{Glossary, Key, fold_case};
+use std::collections::BTreeMap;
+use std::fmt::Write;
 
 const NULL: &str = "NULL";
 
-/// Reads P(target | source) and P(source | target), for the words that `bitext` has.
-///
-/// Case is ignored; where that makes two entries one, the higher stands.
-pub fn read(inputs: [Input; 2], bitext: &Bitext) -> Result<Lexicon> {
-    let keys = bitext.sides().each_ref().map(|text| {
-        text.words()
-            .names()
-            .iter()
-            .map(|name| spelling(name))
-            .zip(0..)
-            .collect::<HashMap<String, Key>>()
-    });
-    let mut lexicon = Lexicon::default();
+/// For a source and a target word, with `None` for NULL: P(target | source) and P(source | target).
+pub type Entries = BTreeMap<[Option<String>; 2], [f64; 2]>;
+
+/// Reads both tables. Case is ignored; where that makes two entries one, the higher stands.
+pub fn read(inputs: [Input; 2]) -> Result<Entries> {
+    let mut entries = Entries::new();
     for (given, input) in inputs.into_iter().enumerate() {
         let line = |(): &mut (), record: Record<'_>| {
             let fields: Vec<_> = record.text()?.split_ascii_whitespace().collect();
@@ -37,40 +31,73 @@ pub fn read(inputs: [Input; 2], bitext: &Bitext) -> Result<Lexicon> {
             let (word, known, probability) = entry.ok_or_else(|| {
                 record.fault(0, "expected two words and a probability between 0 and 1")
             })?;
-            let key = |side: usize, word: &str| match word {
-                NULL => Some(None),
-                word => keys[side].get(&spelling(&fold_case(word))).copied().map(Some),
+            let plain = |word: &str| {
+                (word != NULL).then(|| fold_case(word).replace("-lrb-", "(").replace("-rrb-", ")"))
             };
-            let [source, target] = if given == 0 { [known, word] } else { [word, known] };
-            Ok(key(0, source).zip(key(1, target)).map(|words| (<[_; 2]>::from(words), probability)))
+            Ok(Some((
+                if given == 0 { [known, word] } else { [word, known] }.map(plain),
+                probability,
+            )))
         };
         for (words, probability) in records::collect(input, each_line(), line)? {
-            let entry = &mut lexicon.entries.entry(words).or_default()[given];
+            let entry = &mut entries.entry(words).or_default()[given];
             *entry = entry.max(probability);
         }
     }
-    Ok(lexicon)
+    Ok(entries)
 }
 
-/// A word as it stands in a bracketed tree, in lower case.
-fn spelling(word: &str) -> String {
-    let mut text = String::new();
-    super::penn::escape(word, &mut text, &mut Notes::default());
-    text.to_lowercase()
-}
-
-/// Writes the table in which the words of side `given` are given, sorted by them.
-pub fn write(lexicon: &Lexicon, bitext: &Bitext, given: usize, output: &mut Output) -> Result<()> {
+/// Writes the table in which the words of side `given` are given, sorted by them. With `of_trees`,
+/// brackets are spelled as in a bracketed tree.
+pub fn write(glossary: &Glossary, given: usize, of_trees: bool, output: &mut Output) -> Result<()> {
     let name = |side: usize, key: Option<Key>| {
-        key.map_or(NULL.into(), |key| spelling(&bitext.sides()[side].words().names()[key as usize]))
+        let (Some(key), mut text) = (key, String::new()) else { return NULL.to_owned() };
+        let word = &glossary.vocabularies[side].names()[key as usize];
+        match of_trees {
+            true => penn::escape(word, &mut text, &mut Default::default()),
+            false => text = word.replace(|c: char| c <= ' ', "_"),
+        }
+        text.to_lowercase()
     };
-    let entries = lexicon.entries.iter().filter(|(_, probabilities)| probabilities[given] > 0.0);
-    let mut lines: Vec<_> = entries
+    let lexicon = glossary.counts.lexicon(0);
+    let mut lines: Vec<_> = lexicon
+        .entries
+        .iter()
         .map(|(words, p)| ([given, 1 - given].map(|side| name(side, words[side])), p[given]))
         .collect();
     lines.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     output.write_items(lines.len(), |n, out| {
         let ([known, word], probability) = &lines[n];
         out.extend([word, " ", known, " ", &probability.to_string(), "\n"]);
+    })
+}
+
+/// Writes a dictionary for people: a source word, a translation, their links, P(target | source) and
+/// P(source | target), with tabs between. Translations that were seen once, or that make up under a
+/// twentieth of a word's links, are left out.
+pub fn write_dictionary(glossary: &Glossary, output: &mut Output) -> Result<()> {
+    let lexicon = glossary.counts.lexicon(0);
+    let name =
+        |side: usize, key: Option<Key>| Some(&*glossary.vocabularies[side].names()[key? as usize]);
+    let entries = glossary
+        .counts
+        .entries()
+        .map(|(words, count)| (words, count, lexicon.probabilities(words)));
+    let entries = entries.filter(|&(_, count, p)| count > 1 && p[0] >= 0.05);
+    let mut lines: Vec<_> = entries
+        .filter_map(|(words, count, p)| Some((name(0, words[0])?, count, name(1, words[1])?, p)))
+        .collect();
+    lines.sort_unstable_by_key(|&(source, count, target, _)| {
+        (source, std::cmp::Reverse(count), target)
+    });
+    output.write_items(lines.len(), |n, out| {
+        let (source, count, target, [forward, reverse]) = lines[n];
+        for word in [source, target] {
+            let start = out.len();
+            out.push_str(&word.replace(|c: char| c < ' ', " "));
+            rule_text::guard_cell(out, start);
+            out.push('\t');
+        }
+        writeln!(out, "{count}\t{forward:.3}\t{reverse:.3}").expect("a string takes any text");
     })
 }

@@ -23,12 +23,18 @@ pub fn write(trees: [&Tree; 2], links: &[NodeLink], out: &mut String) {
         write_blocks(source.blocks(link.source), out);
         out.push(if link.kind == LinkKind::Fuzzy { '?' } else { '-' });
         write_blocks(target.blocks(link.target), out);
-        // Four decimals: a leading 1 keeps the zeros.
-        let units = (link.score.clamp(0.0, 1.0) * 1e4).round() as u32;
-        out.push_str(if units == 10_000 { "=1." } else { "=0." });
-        out.push_str(&itoa::Buffer::new().format(10_000 + units % 10_000)[1..]);
+        out.push('=');
+        write_score(link.score, out);
     }
     out.push('\n');
+}
+
+/// Appends a number between 0 and 1, with four decimals.
+pub fn write_score(score: f32, out: &mut String) {
+    let units = (score.clamp(0.0, 1.0) * 1e4).round() as u32;
+    out.push_str(if units == 10_000 { "1." } else { "0." });
+    // A leading 1 keeps the zeros.
+    out.push_str(&itoa::Buffer::new().format(10_000 + units % 10_000)[1..]);
 }
 
 fn write_blocks(blocks: impl Iterator<Item = Span>, out: &mut String) {

@@ -3,6 +3,7 @@
 //! [`Source`] reads trees in any [`Format`], and [`Writer`] writes them.
 
 mod alpino;
+pub mod bitext;
 mod conllu;
 mod detect;
 mod discbracket;
@@ -11,12 +12,15 @@ mod export;
 mod input;
 pub mod jsonl;
 pub mod lexicon;
+mod lines;
 pub mod links;
+pub mod model;
 mod moses;
 mod nbest;
 mod notes;
 mod output;
 pub mod penn;
+pub mod pharaoh;
 mod plain;
 mod psd;
 mod records;
@@ -29,6 +33,7 @@ mod xml;
 
 pub use detect::Format;
 pub use input::{Encoding, Input};
+pub use lines::{Batch, Lines};
 pub use notes::Notes;
 pub use output::Output;
 pub use source::{Item, ReadOptions, Source};

@@ -63,7 +63,7 @@ impl Output {
         count: usize,
         render: impl Fn(usize, &mut String) + Sync,
     ) -> Result<()> {
-        const BLOCK: usize = 512;
+        const BLOCK: usize = 128;
         self.write_blocks(count.div_ceil(BLOCK), |block, out| {
             (block * BLOCK..count.min((block + 1) * BLOCK)).for_each(|item| render(item, out));
         })
@@ -72,6 +72,10 @@ impl Output {
     /// Writes `text` as it is.
     pub fn write(&mut self, text: &str) -> Result<()> {
         self.write_blocks(usize::from(!text.is_empty()), |_, out| out.push_str(text))
+    }
+
+    pub(super) fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.put(vec![pack(bytes.into(), self.gzip)])
     }
 
     /// Like [`Output::write_items`], for items that are each worth a task of their own.
@@ -84,7 +88,7 @@ impl Output {
         let block = |block: usize| {
             let mut text = String::new();
             render(block, &mut text);
-            pack(text, gzip)
+            pack(text.into_bytes(), gzip)
         };
         let blocks: Vec<usize> = (0..count).filter(|_| !self.closed).collect();
         let mut ready = Vec::new();
@@ -134,7 +138,7 @@ impl Output {
     pub fn commit(mut self) -> Result<()> {
         if !self.written {
             // An empty gzip file still needs its header.
-            self.put(vec![pack(String::new(), self.gzip)])?;
+            self.put(vec![pack(Vec::new(), self.gzip)])?;
         }
         match self.sink {
             Sink::File(file) => file.commit().map_err(Error::io(&self.name)),
@@ -155,11 +159,11 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// A gzip file may be a series of members (RFC 1952, 2.2), so blocks are compressed apart.
-fn pack(text: String, gzip: bool) -> io::Result<Vec<u8>> {
+fn pack(bytes: Vec<u8>, gzip: bool) -> io::Result<Vec<u8>> {
     if !gzip {
-        return Ok(text.into_bytes());
+        return Ok(bytes);
     }
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(text.as_bytes())?;
+    encoder.write_all(&bytes)?;
     encoder.finish()
 }

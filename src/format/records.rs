@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use std::io::Read;
 
 /// The most bytes that one record may have. A tree of a thousand words has well under 1 MB.
-const MAX_RECORD: usize = 32 << 20;
+pub(super) const MAX_RECORD: usize = 32 << 20;
 /// How much is read at a time.
 const BLOCK: usize = 2 << 20;
 /// Each fault costs a scan of its record, so after this many the rest of the record counts as one.
@@ -60,15 +60,15 @@ pub(super) fn each_line() -> impl Cutter {
 /// A stretch of a file that can be parsed apart from the rest.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Record<'a> {
-    file: &'a str,
-    decoded_from: Option<&'static Encoding>,
+    pub(super) file: &'a str,
+    pub(super) decoded_from: Option<&'static Encoding>,
     /// Its number in the file, from 0.
     pub index: usize,
     pub is_last: bool,
     /// The number of its first line, from 1.
     pub line: usize,
     /// The characters before it on that line.
-    indent: usize,
+    pub(super) indent: usize,
     pub bytes: &'a [u8],
 }
 
@@ -114,6 +114,13 @@ impl<'a> Record<'a> {
             fault.column += self.indent;
         }
         fault
+    }
+
+    pub fn too_long(&self) -> Box<Fault> {
+        self.fault(
+            0,
+            format!("what starts here does not end within the limit of {} MB", MAX_RECORD >> 20),
+        )
     }
 
     /// The byte offset of `part`, which is a slice of the record.
@@ -181,12 +188,8 @@ impl<C: Cutter> Blocks<C> {
         let mut bytes = std::mem::take(&mut self.pending);
         if bytes.len() > MAX_RECORD {
             let (line, indent) = self.place;
-            let message = format!(
-                "what starts here does not end within the limit of {} MB",
-                MAX_RECORD >> 20
-            );
             return Err(Record { line, indent, ..Record::whole(&self.input, &bytes) }
-                .fault(0, message)
+                .too_long()
                 .into());
         }
         let read = self.input.stream.by_ref().take(BLOCK as u64).read_to_end(&mut bytes);
@@ -206,21 +209,25 @@ impl<C: Cutter> Blocks<C> {
     }
 }
 
-/// Parses the records of `input` in parallel, and hands what they give to `take` in file order, a
-/// block at a time. Memory does not grow with the file.
+/// Parses the records of `input` in parallel, and gives what they hold in file order, a block at a
+/// time. Memory does not grow with the file.
 ///
 /// `parse` also gets scratch space that lasts for many records.
 pub(super) fn parse<S: Default, T: Send>(
     input: Input,
     cutter: impl Cutter,
     parse: impl Fn(&mut S, Record<'_>, &mut Vec<T>) + Sync,
-    mut take: impl FnMut(Vec<T>) -> Result<()> + Send,
-) -> Result<()> {
+) -> impl Iterator<Item = Result<Vec<T>>> {
     const CHUNK: usize = 32;
-    let (file, decoded_from) = (input.name().to_owned(), input.decoded_from);
-    let mut blocks = Blocks { input, cutter, pending: Vec::new(), place: (1, 0), scanned: 0 };
+    let (file, decoded_from, place) =
+        (input.name().to_owned(), input.decoded_from, (input.first_line, 0));
+    let mut blocks = Blocks { input, cutter, pending: Vec::new(), place, scanned: 0 };
     let (mut next, mut first) = (Some(blocks.next()), 0);
-    while let Some(Block { bytes, starts, is_last }) = next.transpose()? {
+    std::iter::from_fn(move || {
+        let Block { bytes, starts, is_last } = match next.take()? {
+            Ok(block) => block,
+            Err(error) => return Some(Err(error)),
+        };
         let record = |n: usize| {
             let (start, (line, indent)) = starts[n];
             let end = starts.get(n + 1).map_or(bytes.len(), |next| next.0);
@@ -242,22 +249,14 @@ pub(super) fn parse<S: Default, T: Send>(
             parsed
         };
         let chunks = (0..starts.len()).into_par_iter().step_by(CHUNK).with_max_len(4);
-        let work = || {
-            take(
-                chunks
-                    .map_init(S::default, chunk)
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-            )
-        };
-        let taken;
-        (taken, next) = rayon::join(work, || (!is_last).then(|| blocks.next()));
-        taken?;
+        let parsed: Vec<_>;
+        (parsed, next) = rayon::join(
+            || chunks.map_init(S::default, chunk).collect(),
+            || (!is_last).then(|| blocks.next()),
+        );
         first += starts.len();
-    }
-    Ok(())
+        Some(Ok(parsed.into_iter().flatten().collect()))
+    })
 }
 
 /// What `parse` makes of each record, or the first fault.
@@ -270,9 +269,8 @@ pub(super) fn collect<S: Default, T: Send>(
     let one = |scratch: &mut S, record: Record<'_>, out: &mut Vec<_>| {
         out.extend(parse(scratch, record).transpose())
     };
-    self::parse(input, cutter, one, |parsed| {
-        all.append(&mut parsed.into_iter().collect::<Result<_, _>>()?);
-        Ok(())
-    })?;
+    for parsed in self::parse(input, cutter, one) {
+        all.append(&mut parsed?.into_iter().collect::<Result<_, _>>()?);
+    }
     Ok(all)
 }

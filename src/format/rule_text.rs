@@ -17,15 +17,19 @@ pub fn write(entry: &WeightedRule, out: &mut String) {
     write_side(source, out);
     out.push_str(if source.label().is_some() { " : " } else { " -> " });
     write_side(target, out);
-    // A spreadsheet would take these for the start of a formula or of a quoted field.
-    if out[start..].starts_with(['=', '+', '-', '@', '"']) {
-        out.insert(start, '\\');
-    }
+    guard_cell(out, start);
     out.push('\t');
     write_weight(entry.weight(), out);
     out.push('\t');
     out.push_str(itoa::Buffer::new().format(entry.count));
     out.push('\n');
+}
+
+/// A spreadsheet would take these signs at `start` for the start of a formula or of a quoted field.
+pub(super) fn guard_cell(out: &mut String, start: usize) {
+    if out[start..].starts_with(['=', '+', '-', '@', '"']) {
+        out.insert(start, '\\');
+    }
 }
 
 /// Six significant digits.

@@ -3,7 +3,9 @@
 use super::penn::{LeafStyle, Style};
 use super::records::{self, Cutter, Record, each_line};
 use super::{Encoding, Format, Input};
-use super::{alpino, conllu, discbracket, export, jsonl, moses, nbest, penn, psd, tiger, xml};
+use super::{
+    alpino, bitext, conllu, discbracket, export, jsonl, moses, nbest, penn, psd, tiger, xml,
+};
 use crate::corpus::Treebank;
 use crate::tree::{Tree, TreeBuilder};
 use crate::{Error, Fault, Progress, Result};
@@ -89,6 +91,7 @@ impl Source {
     pub fn is_parallel(&self) -> bool {
         match self.format() {
             Format::Jsonl => jsonl::holds_pairs(&self.head),
+            Format::Penn => bitext::holds_tree_pairs(&self.head),
             format => matches!(format, Format::Stockholm | Format::Dublin),
         }
     }
@@ -107,72 +110,77 @@ impl Source {
         self.input
     }
 
-    /// Hands everything in the file to `take`, a block at a time, and goes on after faults.
-    pub fn read(self, take: impl FnMut(Vec<Item>) -> Result<()> + Send) -> Result<()> {
-        let (format, style, head) = (self.format(), self.style(), &self.head);
+    /// Everything in the file, a block at a time. It goes on after faults.
+    pub fn blocks(self) -> Result<Blocks> {
+        let (format, style) = (self.format(), self.style());
         if self.is_parallel() {
             return Err(Error::Job(format!(
                 "{} holds both sides of a corpus, not one treebank",
                 self.name()
             )));
         }
-        let reading = Reading { input: self.input, take };
-        match format {
+        let (input, head) = (self.input, &self.head);
+        Ok(match format {
             Format::Psd => {
                 let leaves = psd::leaves(head);
-                reading.run(penn::cutter(head), |b, r, out| psd::read(b, r, leaves, out))
+                blocks(input, penn::cutter(head), move |b, r, out| psd::read(b, r, leaves, out))
             }
-            Format::Discbracket => reading.run(penn::cutter(head), discbracket::read),
+            Format::Discbracket => blocks(input, penn::cutter(head), discbracket::read),
             Format::Export => {
                 let version = export::version(head);
-                reading.run(export::cutter(), |b, r, out| export::read(b, r, version, out))
+                blocks(input, export::cutter(), move |b, r, out| export::read(b, r, version, out))
             }
             Format::TigerXml => {
                 let root = if head.contains("<corpus") { "corpus" } else { "subcorpus" };
-                reading.run(xml::cutter("s"), |b, r, out| tiger::read(b, r, root, out))
+                blocks(input, xml::cutter("s"), move |b, r, out| tiger::read(b, r, root, out))
             }
-            Format::AlpinoXml => reading.run(xml::cutter("alpino_ds"), alpino::read),
-            Format::MosesXml => reading.run(each_line(), moses::read),
-            Format::Conllu => reading.run(conllu::cutter(), conllu::read),
+            Format::AlpinoXml => blocks(input, xml::cutter("alpino_ds"), alpino::read),
+            Format::MosesXml => blocks(input, each_line(), moses::read),
+            Format::Conllu => blocks(input, conllu::cutter(), conllu::read),
             Format::BerkeleyKbest | Format::BllipNbest => {
-                reading.run(nbest::cutter(), |b, r, out| nbest::read(b, r, format, out))
+                blocks(input, nbest::cutter(), move |b, r, out| nbest::read(b, r, format, out))
             }
-            Format::Jsonl => reading.run(each_line(), jsonl::read_tree),
+            Format::Jsonl => blocks(input, each_line(), jsonl::read_tree),
             Format::Penn | Format::Stockholm | Format::Dublin => {
-                reading.run(penn::cutter(head), |b, r, out| style.read(b, r, out))
+                blocks(input, penn::cutter(head), move |b, r, out| style.read(b, r, out))
             }
-        }
+        })
     }
 
-    /// Reads one tree for each sentence, the best of an n-best list, and stops at the first fault.
+    /// Hands each of [`Source::blocks`] to `take`.
+    pub fn read(self, mut take: impl FnMut(Vec<Item>) -> Result<()>) -> Result<()> {
+        self.blocks()?.try_for_each(|items| take(items?))
+    }
+
+    /// Reads one tree for each sentence, and stops at the first fault.
     pub fn read_treebank(self, progress: &dyn Progress) -> Result<Treebank> {
         let mut treebank = Treebank { name: self.name().into(), ..Treebank::default() };
         self.read(|items| {
             progress.advance(items.len());
-            for item in items {
-                match item {
-                    Item::Tree(line, tree) if tree.is_best_parse() => treebank.push(line, tree),
-                    Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault.into()),
-                    _ => {}
-                }
-            }
-            Ok(())
+            Self::keep_best(items, &mut treebank)
         })?;
         Ok(treebank)
     }
-}
 
-struct Reading<F> {
-    input: Input,
-    take: F,
-}
-
-impl<F: FnMut(Vec<Item>) -> Result<()> + Send> Reading<F> {
-    fn run(
-        self,
-        cutter: impl Cutter,
-        read: impl Fn(&mut TreeBuilder, Record<'_>, &mut Vec<Item>) + Sync,
-    ) -> Result<()> {
-        records::parse(self.input, cutter, read, self.take)
+    /// Adds the trees among `items`, only the best of an n-best list, up to the first fault.
+    pub fn keep_best(items: Vec<Item>, treebank: &mut Treebank) -> Result<()> {
+        for item in items {
+            match item {
+                Item::Tree(line, tree) if tree.is_best_parse() => treebank.push(line, tree),
+                Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault.into()),
+                _ => {}
+            }
+        }
+        Ok(())
     }
+}
+
+type Blocks = Box<dyn Iterator<Item = Result<Vec<Item>>>>;
+
+fn blocks(
+    input: Input,
+    cutter: impl Cutter + 'static,
+    read: impl Fn(&mut TreeBuilder, Record<'_>, &mut Vec<Item>) + Sync + 'static,
+) -> Blocks {
+    Box::new(records::parse(input, cutter, read))
 }

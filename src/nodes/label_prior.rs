@@ -36,6 +36,24 @@ impl<'a> LabelCounts<'a> {
         }
     }
 
+    /// Each pair of labels with its hypotheses and its links, sorted.
+    pub fn entries(&self) -> Vec<([String; 2], [u64; 2])> {
+        let mut entries: Vec<_> =
+            self.0.iter().map(|(labels, &counts)| (labels.map(String::from), counts)).collect();
+        entries.sort_unstable();
+        entries
+    }
+
+    /// The inverse of [`LabelCounts::entries`].
+    pub fn from_entries(entries: &'a [([String; 2], [u64; 2])]) -> Self {
+        Self(
+            entries
+                .iter()
+                .map(|(labels, counts)| (labels.each_ref().map(String::as_str), *counts))
+                .collect(),
+        )
+    }
+
     /// The counts of both.
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {

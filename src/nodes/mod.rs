@@ -5,6 +5,7 @@ mod conflict;
 mod greedy;
 mod label_prior;
 mod overlap;
+mod project;
 mod published;
 
 pub use candidates::{Candidate, Candidates};
@@ -12,6 +13,7 @@ pub use conflict::{conflict, well_formed_subset};
 pub use greedy::{Greedy, Skip};
 pub use label_prior::{LabelCounts, LabelPrior};
 pub use overlap::Overlap;
+pub use project::project;
 pub use published::{Published, PublishedScore};
 
 use crate::corpus::Key;

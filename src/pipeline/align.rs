@@ -1,13 +1,18 @@
 //! The main job: learn the words, score the nodes, pick the links.
 
-use crate::Progress;
-use crate::corpus::{Author, Bitext, Lexicon, LinkKind, NodeLink, PairLinks, ParallelTreebank};
+use super::Training;
+use crate::corpus::{
+    Author, Bitext, Glossary, Lexicon, LinkKind, NodeLink, PairLinks, ParallelText,
+    ParallelTreebank, WordLink,
+};
+use crate::format::lexicon;
 use crate::nodes::{
     Candidates, Decided, Evidence, Greedy, Hypothesis, LabelCounts, LabelPrior, Overlap, Published,
     PublishedScore, Scorer, Search,
 };
 use crate::tree::Yields;
-use crate::words::{self, WordModel, joint};
+use crate::words::{self, StoredPosteriors, WordModel};
+use crate::{Progress, Result};
 use rayon::prelude::*;
 
 /// The default scorer links down to this score.
@@ -43,6 +48,8 @@ pub struct AlignOptions {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
+    /// All pairs, aligned or not.
+    pub pairs: usize,
     /// Node links, kept ones included.
     pub links: usize,
     /// The nodes of both sides that could be linked. A unary chain counts once.
@@ -53,6 +60,17 @@ pub struct Summary {
     pub empty_pairs: usize,
 }
 
+impl Summary {
+    /// Adds the figures of `other`.
+    pub fn merge(&mut self, other: &Self) {
+        self.pairs += other.pairs;
+        self.links += other.links;
+        self.nodes += other.nodes;
+        self.linked_nodes += other.linked_nodes;
+        self.empty_pairs += other.empty_pairs;
+    }
+}
+
 /// Learns a word model from `corpus`, and gives each pair its word links and node links.
 ///
 /// Node links by anyone but treelink are kept, and the new ones are found around them.
@@ -61,38 +79,108 @@ pub fn align(
     options: &AlignOptions,
     progress: &dyn Progress,
 ) -> Summary {
-    align_bitext(corpus, &Bitext::from_treebank(corpus), options, &mut None, progress)
+    let aligned = align_with(corpus, Words::Train(&Training::default()), options, progress);
+    aligned.expect("default training reads no file and needs no factor").summary
 }
 
-/// [`align`], for a caller that has the bitext of `corpus`. The published scores use `lexicon` if
-/// there is one, and otherwise leave the one that they counted there.
-pub fn align_bitext(
+/// Where [`align_with`] gets its word links.
+#[derive(Debug, Clone, Copy)]
+pub enum Words<'a> {
+    /// From a model that is trained on the corpus.
+    Train(&'a Training),
+    /// These, for each pair. They must lie within their sentences.
+    Given(&'a [Vec<WordLink>]),
+}
+
+/// What [`align_with`] leaves beside the links.
+#[derive(Debug)]
+pub struct Aligned {
+    /// The figures.
+    pub summary: Summary,
+    bitext: Bitext,
+    posteriors: StoredPosteriors,
+}
+
+impl Aligned {
+    /// The word links, counted.
+    pub fn glossary(&self) -> Glossary {
+        words::glossary(&self.posteriors, &self.bitext)
+    }
+}
+
+/// [`align`], with a choice of word model.
+pub fn align_with(
     corpus: &mut ParallelTreebank,
-    bitext: &Bitext,
+    source: Words<'_>,
     options: &AlignOptions,
-    lexicon: &mut Option<Lexicon>,
     progress: &dyn Progress,
-) -> Summary {
-    let model = joint::train(bitext, progress);
+) -> Result<Aligned> {
+    let text = ParallelText::from_treebank(corpus);
+    let (bitext, posteriors, tables) = match source {
+        Words::Train(training) => {
+            let bitext = training.bitext(text)?;
+            let posteriors = training.method.train(&bitext, progress).1;
+            (
+                bitext,
+                posteriors,
+                if options.scoring == Scoring::Overlap {
+                    None
+                } else {
+                    training.read_lexicons()?
+                },
+            )
+        }
+        Words::Given(links) => {
+            let bitext = text.finish(Default::default());
+            let posteriors = StoredPosteriors::from_links(&bitext, links);
+            (bitext, posteriors, None)
+        }
+    };
     tracing::info!("learned the word model");
+    let lexicon;
     let scorer: Box<dyn Scorer> = match options.scoring {
-        Scoring::Overlap => Box::new(self_train(corpus, bitext, &model, &options.search)),
+        Scoring::Overlap => {
+            Box::new(with_labels(&count_labels(corpus, &bitext, &posteriors, &options.search)))
+        }
         Scoring::Published(score) => {
-            let lexicon = lexicon.get_or_insert_with(|| words::count_lexicon(&model, bitext));
-            Box::new(Published { score, lexicon })
+            lexicon = tables.map_or_else(
+                || words::glossary(&posteriors, &bitext).counts.lexicon(0),
+                |tables| keyed(tables, &bitext),
+            );
+            Box::new(Published { score, lexicon: &lexicon })
         }
     };
     tracing::info!(scorer = scorer.name(), "prepared the scorer");
-    link_nodes(corpus, bitext, &model, &*scorer, &options.search, progress)
+    let summary = link_nodes(corpus, &bitext, &posteriors, &*scorer, &options.search, progress);
+    Ok(Aligned { summary, bitext, posteriors })
+}
+
+/// The entries whose words `bitext` has.
+fn keyed(entries: lexicon::Entries, bitext: &Bitext) -> Lexicon {
+    let key = |side: usize, word: &Option<String>| {
+        word.as_ref().map_or(Some(None), |word| {
+            bitext.sides()[side].words().ranked().vocabulary.get(word).map(Some)
+        })
+    };
+    Lexicon {
+        entries: entries
+            .iter()
+            .filter_map(|(words, &p)| Some(([key(0, &words[0])?, key(1, &words[1])?], p)))
+            .collect(),
+    }
+}
+
+pub(super) fn with_labels(counts: &LabelCounts<'_>) -> LabelPrior<Overlap> {
+    LabelPrior::new(Overlap { floor: HOPELESS }, counts, THRESHOLD)
 }
 
 /// Links a sample of the corpus once, to learn which labels go together.
-fn self_train(
-    corpus: &ParallelTreebank,
+pub(super) fn count_labels<'a>(
+    corpus: &'a ParallelTreebank,
     bitext: &Bitext,
     model: &dyn WordModel,
     search: &dyn Search,
-) -> LabelPrior<Overlap> {
+) -> LabelCounts<'a> {
     let sample =
         (0..corpus.len()).into_par_iter().step_by(corpus.len().div_ceil(LABEL_SAMPLE).max(1));
     let counts = sample.filter(|&pair| !bitext.words(pair)[0].is_empty()).fold(
@@ -108,8 +196,7 @@ fn self_train(
             counts
         },
     );
-    let counts = counts.reduce(LabelCounts::default, LabelCounts::merge);
-    LabelPrior::new(Overlap { floor: HOPELESS }, &counts, THRESHOLD)
+    counts.reduce(LabelCounts::default, LabelCounts::merge)
 }
 
 /// The last step of [`align`], with any word model, scorer and search. `bitext` is that of `corpus`.
@@ -167,7 +254,7 @@ pub fn link_nodes(
     let results: Vec<_> =
         (0..corpus.len()).into_par_iter().with_max_len(256).map(link_pair).collect();
 
-    let mut summary = Summary::default();
+    let mut summary = Summary { pairs: corpus.len(), ..Summary::default() };
     for (pair, (links, [nodes, linked_nodes])) in results.into_iter().enumerate() {
         summary.links += links.nodes.len();
         summary.nodes += nodes;

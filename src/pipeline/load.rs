@@ -5,7 +5,7 @@ use super::files::{FileOrder, list_folder, pair_files};
 use super::pairing::{Pairing, StepCheck, require_trees};
 use crate::corpus::{Bead, Oversize, ParallelTreebank};
 use crate::format::stockholm::Project;
-use crate::format::{Format, ReadOptions, Source, dublin, jsonl};
+use crate::format::{Format, ReadOptions, Source, bitext, dublin, jsonl};
 use crate::{Error, Fault, Progress, Result};
 use rayon::prelude::*;
 use std::ops::Range;
@@ -259,6 +259,9 @@ fn read_document(
         Opened::Whole(source) => {
             let corpus = match source.format() {
                 Format::Jsonl => jsonl::read(source.into_input())?,
+                Format::Penn if source.is_parallel() => {
+                    bitext::read_tree_pairs(source.into_input())?
+                }
                 _ => dublin::read(source.into_input())?,
             };
             require_trees(&corpus.sides()[0])?;

@@ -1,25 +1,37 @@
 //! The jobs, as library calls.
 
 mod align;
+mod aligner;
 mod beads;
 mod check;
 mod convert;
 mod files;
 mod load;
 mod pairing;
+mod project;
 mod rules;
 mod save;
 mod sentences;
 mod slip;
+mod stream;
+mod text;
+mod training;
+mod words;
 
-pub use align::{AlignOptions, Scoring, Summary, align, align_bitext, link_nodes};
+pub use align::{AlignOptions, Aligned, Scoring, Summary, Words, align, align_with, link_nodes};
+pub use aligner::Aligner;
 pub use check::{LabelCount, Report, Suspect, check, check_trees};
 pub use convert::{ConvertOptions, Converted, Converter};
 pub use files::{FileOrder, Listed, list_folder, renamed};
 pub use load::{Collection, Document, LoadOptions, load, load_from};
 pub use pairing::{Pairing, StepCheck, pair};
-pub use rules::{RuleTable, extract_rules};
-pub use save::{PairFormat, Saving};
+pub use project::Projection;
+pub use rules::{RuleExtractor, RuleTable, extract_rules};
+pub use save::{PairFormat, Saving, write_pairs};
+pub use stream::{can_stream, stream_trees};
+pub use text::{LoadedText, load_text, stream_text};
+pub use training::{Model, Training};
+pub use words::{Linking, WordWriter};
 
 use crate::{Error, Result};
 use std::num::NonZeroUsize;

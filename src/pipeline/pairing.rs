@@ -36,87 +36,126 @@ pub fn pair(sides: [Treebank; 2], step_check: StepCheck) -> Result<ParallelTreeb
 }
 
 pub(super) fn check(sides: &[Treebank; 2], check: StepCheck) -> Result<()> {
-    sides.iter().try_for_each(require_trees)?;
-    let counts = sides.each_ref().map(|side| side.trees.len());
-    if check == StepCheck::Off && counts[0] == counts[1] {
-        return Ok(());
-    }
-    let lengths = Lengths::new(
-        sides.each_ref().map(|side| side.trees.par_iter().map(Tree::word_count).collect()),
-    );
-    let slip = lengths.first_slip();
-    let (pair, reason) = match slip {
-        _ if counts[0] != counts[1] => different_counts(sides, &lengths, slip),
-        Some(slip) => (slip.pairs.start, slipped(sides, &slip)),
-        None => return Ok(()),
-    };
-    let trees = sides.each_ref().map(|side| quote(side, pair));
-    Err(Box::new(OutOfStep { counts, pair, reason, trees }).into())
+    check_outlines(sides.each_ref().map(Outline::of), "tree", check, &|side, n| {
+        opening_words(&sides[side].trees[n])
+    })
+}
+
+pub(super) fn opening_words(tree: &Tree) -> String {
+    tree.words().take(40).map(|word| tree.word(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// An empty file is what a failed export leaves.
 pub(super) fn require_trees(side: &Treebank) -> Result<()> {
-    match side.trees.is_empty() {
-        true => Err(Error::Job(format!("{} holds no trees", side.name))),
-        false => Ok(()),
-    }
+    if side.trees.is_empty() { Err(holds_none(&side.name, "tree")) } else { Ok(()) }
 }
 
-fn different_counts(
-    sides: &[Treebank; 2],
-    lengths: &Lengths,
-    slip: Option<Slip>,
-) -> (usize, String) {
-    let [source, target] = sides.each_ref().map(|side| side.trees.len());
-    let difference = target as isize - source as isize;
-    // With trees missing in several places, the first slip is by less than the whole difference.
-    let (pair, shift) = match slip {
-        Some(Slip { pairs, repair: Some((shift, _)), .. }) if shift != difference => {
-            (pairs.start, shift)
+fn holds_none(name: &str, noun: &str) -> Error {
+    Error::Job(format!("{name} holds no {noun}s"))
+}
+
+/// What the check needs to know of one side.
+pub(super) struct Outline<'a> {
+    pub name: &'a str,
+    /// Of each sentence, in words.
+    pub lengths: Vec<usize>,
+    /// Where each starts; empty if sentence n is line n.
+    pub lines: &'a [usize],
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(side: &'a Treebank) -> Self {
+        Self {
+            name: &side.name,
+            lengths: side.trees.par_iter().map(Tree::word_count).collect(),
+            lines: &side.lines,
         }
-        _ => (lengths.best_cut(), difference),
-    };
-    let reason = format!(
-        "the sides differ in length: {} has {source} trees and {} has {target}; {}",
-        sides[0].name,
-        sides[1].name,
-        missing(sides, pair, shift)
-    );
-    (pair, reason)
-}
+    }
 
-fn slipped(sides: &[Treebank; 2], slip: &Slip) -> String {
-    let Slip { pairs, correlation, repair } = slip;
-    let found = format!(
-        "the sides are out of step in pairs {} to {}: sentence lengths correlate at {correlation:.2}",
-        pairs.start + 1,
-        pairs.end
-    );
-    match *repair {
-        Some((shift, moved)) => format!(
-            "{found}, but at {moved:.2} with one side moved by {}; {}",
-            shift.abs(),
-            missing(sides, pairs.start, shift)
-        ),
-        None => format!("{found}, so these trees may not translate each other"),
+    /// Past the end, the line of the last sentence.
+    fn line(&self, n: usize) -> usize {
+        let n = n.min(self.lengths.len() - 1);
+        self.lines.get(n).copied().unwrap_or(n + 1)
     }
 }
 
-fn missing(sides: &[Treebank; 2], pair: usize, shift: isize) -> String {
-    let short = &sides[usize::from(shift < 0)];
-    let what =
-        if shift.abs() == 1 { "a tree is".into() } else { format!("{} trees are", shift.abs()) };
-    let place = match pair < short.trees.len() {
-        true => format!("near line {} (tree {})", short.line(pair), pair + 1),
-        false => format!("at its end, after line {}", short.line(short.trees.len() - 1)),
+/// `noun` is what messages call a sentence, and `words` gives the start of one on a side.
+pub(super) fn check_outlines(
+    sides: [Outline<'_>; 2],
+    noun: &str,
+    check: StepCheck,
+    words: &dyn Fn(usize, usize) -> String,
+) -> Result<()> {
+    if let Some(empty) = sides.iter().find(|side| side.lengths.is_empty()) {
+        return Err(holds_none(empty.name, noun));
+    }
+    let counts = sides.each_ref().map(|side| side.lengths.len());
+    if check == StepCheck::Off && counts[0] == counts[1] {
+        return Ok(());
+    }
+    let lengths = Lengths::new(sides.each_ref().map(|side| &side.lengths[..]));
+    let missing = |pair: usize, shift: isize| {
+        let short = &sides[usize::from(shift < 0)];
+        let what = if shift.abs() == 1 {
+            format!("a {noun} is")
+        } else {
+            format!("{} {noun}s are", shift.abs())
+        };
+        let place = match (pair < short.lengths.len(), short.line(pair)) {
+            (true, line) if line == pair + 1 => format!("near line {line}"),
+            (true, line) => format!("near line {line} ({noun} {})", pair + 1),
+            (false, line) => format!("at its end, after line {line}"),
+        };
+        format!("{what} probably missing from {} {place}", short.name)
     };
-    format!("{what} probably missing from {} {place}", short.name)
-}
-
-fn quote(side: &Treebank, pair: usize) -> Quote {
-    let text = side.trees.get(pair).map_or("(the file ends after this tree)".into(), |tree| {
-        let words: Vec<_> = tree.words().take(40).map(|word| tree.word(word)).collect();
-        shorten(words.join(" ").chars(), 70)
+    let difference = counts[1] as isize - counts[0] as isize;
+    let (pair, reason) = match lengths.first_slip() {
+        slip if difference != 0 => {
+            // With gaps in several places, the first slip is by less than the whole difference.
+            let (pair, shift) = match slip {
+                Some(Slip { pairs, repair: Some((shift, _)), .. }) if shift != difference => {
+                    (pairs.start, shift)
+                }
+                _ => (lengths.best_cut(), difference),
+            };
+            let ([source, target], [ours, theirs]) =
+                (sides.each_ref().map(|side| side.name), counts);
+            (
+                pair,
+                format!(
+                    "the sides differ in length: {source} has {ours} {noun}s and {target} has {theirs}; {}",
+                    missing(pair, shift)
+                ),
+            )
+        }
+        Some(Slip { pairs, correlation, repair }) => {
+            let cause = repair.map_or(
+                format!("so these {noun}s may not translate each other"),
+                |(shift, moved)| {
+                    format!(
+                        "but at {moved:.2} with one side moved by {}; {}",
+                        shift.abs(),
+                        missing(pairs.start, shift)
+                    )
+                },
+            );
+            let (first, last) = (pairs.start + 1, pairs.end);
+            (
+                pairs.start,
+                format!(
+                    "the sides are out of step in pairs {first} to {last}: sentence lengths correlate at {correlation:.2}, {cause}"
+                ),
+            )
+        }
+        None => return Ok(()),
+    };
+    let trees = [0, 1].map(|side| {
+        let text = if pair < counts[side] {
+            shorten(words(side, pair).chars(), 70)
+        } else {
+            "(the file ends here)".into()
+        };
+        Quote { file: sides[side].name.into(), line: sides[side].line(pair), text }
     });
-    Quote { file: side.name.clone(), line: side.line(pair.min(side.trees.len() - 1)), text }
+    Err(Box::new(OutOfStep { counts, pair, reason, trees }).into())
 }

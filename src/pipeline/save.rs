@@ -2,6 +2,7 @@
 
 use super::files::renamed;
 use super::{Collection, Document};
+use crate::corpus::ParallelTreebank;
 use crate::format::stockholm::{self, Naming};
 use crate::format::{Notes, Output, TreeFormat, Writer, dublin, jsonl, links};
 use crate::{Error, Result};
@@ -111,14 +112,7 @@ impl Saving {
     /// none is put in place unless the first file could be written. Returns what the format could not
     /// carry.
     pub fn save(&self, collection: &Collection, mut others: Vec<Output>) -> Result<Notes> {
-        let (corpus, notes) = (&collection.corpus, Mutex::new(Notes::default()));
-        let noting = |write: &dyn Fn(&mut Notes, &mut String), out: &mut String| {
-            let mut own = Notes::default();
-            write(&mut own, out);
-            if own != Notes::default() {
-                notes.lock().expect("no holder panics").merge(&own);
-            }
-        };
+        let (corpus, mut notes) = (&collection.corpus, Notes::default());
         for file in &self.files {
             let documents = &collection.documents[file.documents.clone()];
             let pairs = documents[0].pairs.start..documents[documents.len() - 1].pairs.end;
@@ -126,41 +120,60 @@ impl Saving {
             if self.format == PairFormat::Stockholm {
                 outputs[0].write(&project_text(collection, &documents[0], file)?)?;
             } else {
-                outputs[0].write_items(pairs.len(), |n, out| {
-                    let (trees, links) =
-                        (corpus.trees(pairs.start + n), &corpus.links()[pairs.start + n]);
-                    match self.format {
-                        PairFormat::Jsonl => jsonl::write(trees, links, out),
-                        PairFormat::Dublin => noting(
-                            &|notes, out| dublin::write(trees, &links.nodes, out, notes),
-                            out,
-                        ),
-                        PairFormat::DublinInput => {
-                            noting(&|notes, out| dublin::write_input(trees, out, notes), out)
-                        }
-                        PairFormat::Links | PairFormat::Stockholm => {
-                            links::write(trees, &links.nodes, out)
-                        }
-                    }
-                })?;
+                notes.merge(&write_pairs(corpus, pairs.clone(), self.format, &mut outputs[0])?);
             }
             for (side, path) in file.treebanks.iter().flatten().enumerate() {
                 let (trees, writer) =
                     (&corpus.sides()[side].trees[pairs.clone()], Writer::new(TreeFormat::TigerXml));
                 let mut output = Output::create(path)?;
                 output.write(&writer.header(None, trees.iter()))?;
-                output.write_items(trees.len(), |n, out| {
+                notes.merge(&write_noting(&mut output, trees.len(), |n, out, notes| {
                     if !trees[n].is_empty() {
-                        noting(&|notes, out| writer.write(&trees[n], n + 1, out, notes), out);
+                        writer.write(&trees[n], n + 1, out, notes);
                     }
-                })?;
+                })?);
                 output.write(writer.footer())?;
                 outputs.push(output);
             }
             Output::commit_all(outputs.into_iter().rev().chain(others.drain(..)))?;
         }
-        Ok(notes.into_inner().expect("no holder panics"))
+        Ok(notes)
     }
+}
+
+/// Writes `pairs` in a format that has each pair by itself; Stockholm XML, which has not, is written
+/// as `links`. Returns what the format could not carry.
+pub fn write_pairs(
+    corpus: &ParallelTreebank,
+    pairs: Range<usize>,
+    format: PairFormat,
+    output: &mut Output,
+) -> Result<Notes> {
+    write_noting(output, pairs.len(), |n, out, notes| {
+        let (trees, links) = (corpus.trees(pairs.start + n), &corpus.links()[pairs.start + n]);
+        match format {
+            PairFormat::Jsonl => jsonl::write(trees, links, out),
+            PairFormat::Dublin => dublin::write(trees, &links.nodes, out, notes),
+            PairFormat::DublinInput => dublin::write_input(trees, out, notes),
+            PairFormat::Links | PairFormat::Stockholm => links::write(trees, &links.nodes, out),
+        }
+    })
+}
+
+fn write_noting(
+    output: &mut Output,
+    count: usize,
+    write: impl Fn(usize, &mut String, &mut Notes) + Sync,
+) -> Result<Notes> {
+    let notes = Mutex::new(Notes::default());
+    output.write_items(count, |n, out| {
+        let mut own = Notes::default();
+        write(n, out, &mut own);
+        if own != Notes::default() {
+            notes.lock().expect("no holder panics").merge(&own);
+        }
+    })?;
+    Ok(notes.into_inner().expect("no holder panics"))
 }
 
 fn project_text(collection: &Collection, document: &Document, file: &Planned) -> Result<String> {

@@ -40,7 +40,7 @@ pub(super) struct Slip {
 pub(super) struct Lengths([Vec<f64>; 2]);
 
 impl Lengths {
-    pub fn new(lengths: [Vec<usize>; 2]) -> Self {
+    pub fn new(lengths: [&[usize]; 2]) -> Self {
         let means = lengths.each_ref().map(|side| {
             side.iter().sum::<usize>().max(1) as f64
                 / side.iter().filter(|&&n| n > 0).count().max(1) as f64

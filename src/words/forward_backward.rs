@@ -214,6 +214,9 @@ fn backward<S: Simd>(
                 moved += load(simd, &into.row(0)[block]) * before
                     + load(simd, &into.row(n - 1)[block]) * after;
             }
+            // Only the moves that the forward pass followed, or posteriors could sum to over 1.
+            let followed = load(simd, &position.row(j)[block]).simd_gt(NEGLIGIBLE);
+            let moved = followed.select(moved, f32x8::splat(simd, 0.0));
             flush_all(moved + load(simd, beta) * stay).store_array(beta);
         }
         if let Some(used) = &mut used {

@@ -30,10 +30,11 @@ fn bucket(from: isize, to: usize) -> usize {
 /// Expected jumps, each distribution with its class.
 pub(super) type JumpCounts = Vec<(usize, Distribution)>;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Jumps {
     /// Each distribution with `LANES` zeros on both sides, so that a vector can start anywhere.
-    padded: Vec<[f32; BUCKETS + 2 * LANES]>,
+    padded: Vec<Vec<f32>>,
+    #[serde(skip)]
     counts: Vec<Distribution>,
 }
 
@@ -43,7 +44,7 @@ impl Jumps {
         let mut prior: Distribution =
             std::array::from_fn(|k| (1.0 + (k as f32 - REACH as f32 - 1.0).abs()).powf(-1.7));
         (prior[0], prior[BUCKETS - 1]) = (0.05, 0.05);
-        let mut padded = [0.0; _];
+        let mut padded = vec![0.0; BUCKETS + 2 * LANES];
         padded[LANES..][..BUCKETS].copy_from_slice(&prior);
         Self { padded: vec![padded; CLASSES], counts: vec![[0.0; BUCKETS]; CLASSES] }
     }
@@ -90,8 +91,8 @@ impl Jumps {
         }
     }
 
-    /// Re-estimates the distributions, and halves the counts so that old ones fade.
-    pub fn estimate(&mut self) {
+    /// Re-estimates the distributions, and keeps only the share `memory` of the counts.
+    pub fn estimate(&mut self, memory: f32) {
         let overall: Distribution = std::array::from_fn(|k| {
             1.0 + self.counts[..=COMMON_WORDS].iter().map(|counts| counts[k]).sum::<f32>()
         });
@@ -100,21 +101,14 @@ impl Jumps {
             let total = counts.iter().sum::<f32>() + SMOOTHING;
             for (k, count) in counts.iter_mut().enumerate() {
                 padded[LANES + k] = (*count + prior * overall[k]) / total;
-                *count *= 0.5;
+                *count *= memory;
             }
         }
     }
 }
 
 #[simd]
-fn fill_row<S: Simd>(
-    simd: S,
-    padded: &[f32; BUCKETS + 2 * LANES],
-    from: isize,
-    n: usize,
-    mass: f32,
-    row: &mut [Block],
-) {
+fn fill_row<S: Simd>(simd: S, padded: &[f32], from: isize, n: usize, mass: f32, row: &mut [Block]) {
     // Positions up to `left`, and from `right` on, share the two outer buckets.
     let (left, right) = (from - REACH as isize, from + REACH as isize);
     let far_left = f32x8::splat(simd, padded[LANES] / (left + 1).max(1) as f32);

@@ -1,14 +1,19 @@
 //! Word-alignment models. They all meet in [`WordModel`].
 
+pub mod classical;
+mod combine;
 mod forward_backward;
 mod grid;
 pub mod joint;
 mod jumps;
+mod row;
 mod stored;
 
+pub use combine::{Dialect, Heuristic, combine, vote};
 pub use stored::StoredPosteriors;
 
-use crate::corpus::{Bitext, Lexicon, LinkCounts, WordLink};
+use crate::Progress;
+use crate::corpus::{Bitext, Glossary, LinkCounts, SOURCE, WordLink};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -16,6 +21,50 @@ use rayon::prelude::*;
 pub trait WordModel: Sync {
     /// The posteriors of pair number `pair` of `bitext`.
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors;
+}
+
+/// Which word model to train.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Method {
+    /// [`joint`].
+    #[default]
+    Joint,
+    /// [`classical`] models, one after the other.
+    Classical(classical::Schedule),
+}
+
+/// A trained model, which can align any text.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+pub enum Trained {
+    /// See [`joint`].
+    Joint(Box<joint::JointModel>),
+    /// See [`classical`].
+    Classical(Box<classical::ClassicalModel>),
+}
+
+impl Method {
+    /// The model, and the posteriors of the pairs that it was trained on.
+    pub fn train(&self, bitext: &Bitext, progress: &dyn Progress) -> (Trained, StoredPosteriors) {
+        match self {
+            Self::Joint => {
+                let (model, posteriors) = joint::train(bitext, progress);
+                (Trained::Joint(model.into()), posteriors)
+            }
+            Self::Classical(schedule) => {
+                let (model, posteriors) = classical::train(bitext, schedule, progress);
+                (Trained::Classical(model.into()), posteriors)
+            }
+        }
+    }
+}
+
+impl WordModel for Trained {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        match self {
+            Self::Joint(model) => model.posteriors(bitext, pair),
+            Self::Classical(model) => model.posteriors(bitext, pair),
+        }
+    }
 }
 
 /// For source word `i` and target word `j`, the probability of a link in each direction.
@@ -32,7 +81,41 @@ pub struct Posteriors {
 impl Posteriors {
     /// The word links: the mean of the two directions is above one half.
     pub fn links(&self) -> Vec<WordLink> {
-        self.links_where(|forward, reverse| forward + reverse > 1.0)
+        self.links_above(0.5)
+    }
+
+    /// The links whose mean posterior is above `threshold`.
+    pub fn links_above(&self, threshold: f32) -> Vec<WordLink> {
+        self.links_where(|forward, reverse| forward + reverse > 2.0 * threshold)
+    }
+
+    /// The mean of the two directions.
+    pub fn mean(&self, link: WordLink) -> f32 {
+        let at = [link.source, link.target].map(usize::from);
+        0.5 * (self.forward[at] + self.reverse[at])
+    }
+
+    /// One direction alone: each word that side `given` produced, with its likeliest origin, unless
+    /// NULL is likelier.
+    pub fn directed(&self, given: usize) -> Vec<WordLink> {
+        let matrix = if given == SOURCE { self.forward.t() } else { self.reverse.view() };
+        let best = (0..).zip(matrix.rows()).filter_map(|(word, origins)| {
+            let (origin, &p) = (0..)
+                .zip(origins)
+                .reduce(|best, next| if next.1 > best.1 { next } else { best })?;
+            let [source, target] = if given == SOURCE { [origin, word] } else { [word, origin] };
+            (p > 1.0 - origins.sum() && p > 0.0).then_some(WordLink { source, target })
+        });
+        let mut links: Vec<_> = best.collect();
+        links.sort_unstable();
+        links
+    }
+
+    /// The share of both sentences' words on which the two directions agree, from 0 to 1. Pairs that
+    /// are no translations score low.
+    pub fn agreement(&self) -> f32 {
+        let both: f32 = self.forward.iter().zip(&self.reverse).map(|(p, q)| p * q).sum();
+        (2.0 * both / (self.forward.nrows() + self.forward.ncols()).max(1) as f32).min(1.0)
     }
 
     /// The links that either direction would make alone.
@@ -53,12 +136,23 @@ impl Posteriors {
     }
 }
 
-/// Sparse translation tables from the union of a model's two directions.
-pub fn count_lexicon(model: &dyn WordModel, bitext: &Bitext) -> Lexicon {
+/// The links in the union of a model's two directions, from which sparse translation tables come.
+pub fn glossary(model: &dyn WordModel, bitext: &Bitext) -> Glossary {
     let count = |mut counts: LinkCounts, pair| {
         counts.count(bitext.words(pair), &model.posteriors(bitext, pair).union());
         counts
     };
-    let pairs = (0..bitext.len()).into_par_iter().with_min_len(1024);
-    pairs.fold(LinkCounts::default, count).reduce(LinkCounts::default, LinkCounts::merge).lexicon(0)
+    let pairs = (0..bitext.len())
+        .into_par_iter()
+        .with_min_len(1024)
+        .filter(|&pair| bitext.entry_weight(pair).is_none());
+    let counts =
+        pairs.fold(LinkCounts::default, count).reduce(LinkCounts::default, LinkCounts::merge);
+    Glossary {
+        vocabularies: bitext
+            .sides()
+            .each_ref()
+            .map(|text| text.words().ranked().vocabulary.clone()),
+        counts,
+    }
 }

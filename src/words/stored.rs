@@ -1,7 +1,7 @@
 //! Posteriors that were worked out once and kept, sparse and rounded.
 
 use super::{Posteriors, WordModel};
-use crate::corpus::Bitext;
+use crate::corpus::{Bitext, WordLink};
 use ndarray::Array2;
 
 /// One cell of a pair's two posterior matrices.
@@ -13,6 +13,8 @@ pub(super) struct StoredCell {
     reverse: u16,
 }
 
+/// Posteriors whose two directions sum to less than this are not stored.
+pub(super) const FLOOR: f32 = 0.04;
 const ONE: f32 = u16::MAX as f32;
 
 impl StoredCell {
@@ -28,13 +30,30 @@ pub struct StoredPosteriors(pub(super) Vec<Box<[StoredCell]>>);
 
 impl WordModel for StoredPosteriors {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        let shape = bitext.words(pair).map(<[_]>::len);
-        let (mut forward, mut reverse) = (Array2::zeros(shape), Array2::zeros(shape));
-        for cell in &self.0[pair] {
-            let at = [cell.source, cell.target].map(usize::from);
-            forward[at] = f32::from(cell.forward) / ONE;
-            reverse[at] = f32::from(cell.reverse) / ONE;
-        }
-        Posteriors { forward, reverse }
+        unpack(&self.0[pair], bitext.words(pair).map(<[_]>::len))
+    }
+}
+
+pub(super) fn unpack(cells: &[StoredCell], shape: [usize; 2]) -> Posteriors {
+    let (mut forward, mut reverse) = (Array2::zeros(shape), Array2::zeros(shape));
+    for cell in cells {
+        let at = [cell.source, cell.target].map(usize::from);
+        forward[at] = f32::from(cell.forward) / ONE;
+        reverse[at] = f32::from(cell.reverse) / ONE;
+    }
+    Posteriors { forward, reverse }
+}
+
+impl StoredPosteriors {
+    /// Links that were made elsewhere, each with the posterior 1 in both directions. They must lie
+    /// within their pairs of `bitext`; those of a pair that it has left empty are ignored.
+    pub fn from_links(bitext: &Bitext, links: &[Vec<WordLink>]) -> Self {
+        let cells = |(pair, links): (usize, &Vec<WordLink>)| {
+            let links = links.iter().filter(|_| !bitext.words(pair)[0].is_empty());
+            links
+                .map(|link| StoredCell::new(link.source.into(), link.target.into(), 1.0, 1.0))
+                .collect()
+        };
+        Self(links.iter().enumerate().map(cells).collect())
     }
 }

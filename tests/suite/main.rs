@@ -17,5 +17,7 @@ mod scores;
 mod search;
 mod step;
 mod support;
+mod text;
 mod transforms;
+mod word_links;
 mod words;

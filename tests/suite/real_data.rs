@@ -72,3 +72,51 @@ fn the_hansards_raise_no_alarm_and_give_the_same_bytes_on_any_threads() {
     assert_eq!(two.0.lines().count(), 100_447);
     assert!(two == five);
 }
+
+/// The AER of `words` with `options`. `eval words` must agree with the scorer.
+fn error_rate(scratch: &Scratch, options: &str) -> f64 {
+    scratch.ok(&format!("words source target -o links {options}"));
+    let mut scorer = Command::new("python3");
+    let report = scorer
+        .arg(shared("tools/score_aer.py"))
+        .args(["gold", "links"].map(|file| scratch.path(file)));
+    let report = String::from_utf8(report.output().unwrap().stdout).unwrap();
+    let ours: serde_json::Value =
+        serde_json::from_str(&scratch.ok("eval words --gold gold --links links --json")).unwrap();
+    let rate = 100.0 * ours["aer"].as_f64().unwrap();
+    assert!(report.contains(&format!("AER={rate:.2} ")), "{rate}: {report}");
+    rate
+}
+
+/// The limits are eflomal's best, with or without stems, and a stricter one for the Hansards.
+#[test]
+#[ignore = "needs ../shared and Python"]
+fn default_word_links_beat_eflomal_and_a_saved_model_keeps_up() {
+    let mut small = Vec::new();
+    for (set, limit) in [
+        ("en-fr-100k", 4.8),
+        ("en-cs", 13.3),
+        ("ro-en", 31.8),
+        ("zh-en", 31.5),
+        ("ja-en", 54.7),
+        ("xlwa-en-es", 19.6),
+        ("xlwa-en-hu", 34.3),
+        ("xlwa-en-ru", 21.1),
+        ("xlwa-en-et", 29.5),
+        ("xlwa-en-nl", 13.0),
+    ] {
+        let (scratch, folder) = (Scratch::new(), shared("data/bitext").join(set));
+        for file in std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
+            scratch.write(
+                file.file_name().unwrap().to_str().unwrap().split('.').next().unwrap(),
+                std::fs::read(&file).unwrap(),
+            );
+        }
+        let rate = error_rate(&scratch, "");
+        assert!(rate < limit, "{set}: {rate}");
+        scratch.ok("train source target -o model");
+        assert!(error_rate(&scratch, "--model model") < rate + 1.0, "{set}");
+        small.extend(set.starts_with("xlwa").then_some(rate));
+    }
+    assert!(small.iter().sum::<f64>() / 5.0 <= 19.5, "{small:?}");
+}

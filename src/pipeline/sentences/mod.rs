@@ -6,7 +6,7 @@ mod path;
 
 use crate::Progress;
 use crate::corpus::{
-    Bead, Bitext, Factor, Key, LinkCounts, PairLinks, ParallelTreebank, Treebank, fold_case,
+    Bead, Bitext, Factor, Key, LinkCounts, PairLinks, ParallelTreebank, Treebank, fold_case, prefix,
 };
 use crate::words::{WordModel, joint};
 use cost::{Costs, Sentence, Translations};
@@ -24,8 +24,9 @@ const TRAINING_PAIRS: usize = 20_000;
 pub(super) fn align(documents: &[&[Treebank; 2]], progress: &dyn Progress) -> Vec<Vec<Bead>> {
     progress.begin("pairing", Some(ROUNDS + 1));
     let trees = documents.iter().flat_map(|sides| sides.iter()).flat_map(|side| &side.trees);
-    let words = Factor::new(trees.flat_map(|tree| tree.words().map(|word| tree.word(word))));
-    let stems = words.map(|word| fold_case(word).chars().take(LETTERS).collect());
+    let mut stems = Factor::default();
+    trees.for_each(|tree| tree.words().for_each(|word| stems.push(tree.word(word))));
+    let stems = stems.map(|word| prefix(&fold_case(word), LETTERS).into());
     let mut rest = stems.tokens();
     let mut sentences = |side: &Treebank| -> Vec<Sentence<'_>> {
         let sentence = |tree: &crate::tree::Tree| Sentence {
@@ -65,7 +66,7 @@ pub(super) fn align(documents: &[&[Treebank; 2]], progress: &dyn Progress) -> Ve
             );
         }
         let bitext = Bitext::from_treebank(&corpus);
-        let (model, mut counts) = (joint::train(&bitext, &()), LinkCounts::default());
+        let (model, mut counts) = (joint::train(&bitext, &()).1, LinkCounts::default());
         let sentences =
             |&&(n, pair): &&(usize, [usize; 2])| [0, 1].map(|side| &texts[n][side][pair[side]]);
         for (index, pair) in pairs.iter().map(sentences).enumerate() {

@@ -1,10 +1,9 @@
 //! Words that are spelled alike: names, numbers, loans and relatives.
 
 use super::cell::{Cell, ONE};
-use crate::corpus::{Factor, Key};
+use crate::corpus::Key;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 /// Only so many letters of a word are compared, which lets one machine word hold a row of the
@@ -27,12 +26,16 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    pub fn new(words: [&Factor; 2]) -> Self {
-        let plain = |word: &str| -> Box<[char]> {
-            word.nfd().filter(|c| !ACCENTS.contains(c)).nfc().take(MAX_LETTERS).collect()
+    pub fn new(words: [Vec<&str>; 2]) -> Self {
+        let plain = |word: &&str| -> Box<[char]> {
+            match word.is_ascii() {
+                true => word.chars().take(MAX_LETTERS).collect(),
+                false => {
+                    word.nfd().filter(|c| !ACCENTS.contains(c)).nfc().take(MAX_LETTERS).collect()
+                }
+            }
         };
-        let letters: [Vec<_>; 2] =
-            words.map(|side| side.names().par_iter().map(|word| plain(word)).collect());
+        let letters: [Vec<_>; 2] = words.map(|side| side.iter().map(plain).collect());
         let bigrams =
             letters.each_ref().map(|side| side.iter().map(|word| bigrams(word)).collect());
         Self { letters, bigrams }

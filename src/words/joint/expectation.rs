@@ -3,25 +3,21 @@
 use super::batch::Example;
 use super::cell::{Cell, ONE};
 use super::level::Lookups;
-use super::nulls::P0;
-use super::{Model, Pass, cognates};
+use super::settings::Settings;
+use super::{JointModel, Pass, Unit, cognates};
 use crate::words::forward_backward::{Lattice, Moves};
 use crate::words::grid::{Grid, Selection, columns, load};
 use crate::words::jumps::{JumpCounts, Jumps};
-use crate::words::stored::StoredCell;
+use crate::words::stored::{self, StoredCell};
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
 /// How strongly the first pass prefers the diagonal.
 const TENSION: f32 = 4.0;
 /// How much of its emission ratio a word loses once it has given a whole count to other words.
-const FERTILITY_PENALTY: f32 = 0.7;
+const FERTILITY_PENALTY: f32 = 0.9;
 /// Counts below this are dropped.
 const COUNT_FLOOR: f32 = 0.003;
-/// The first pass spreads small counts everywhere, and a higher floor keeps the tables small.
-const FIRST_COUNT_FLOOR: f32 = 0.02;
-/// Posteriors whose two directions sum to less than this are not stored.
-const STORED_FLOOR: f32 = 0.04;
 
 /// What one pair contributes, beside its counts.
 #[derive(Debug, Default)]
@@ -55,16 +51,16 @@ pub(super) struct Workspace {
 #[simd]
 pub(super) fn expect<S: Simd>(
     simd: S,
-    model: &Model,
+    model: &JointModel,
     pass: Pass,
     example: &mut Example,
     count_jumps: bool,
     work: &mut Workspace,
 ) -> Expectation {
-    let words = example.words();
+    let (words, p0) = (example.words(), model.settings.p0);
     work.ratios.iter_mut().for_each(|grid| grid.reset(words[0].len(), words[1].len(), 1.0));
     for (index, level) in model.levels.iter().enumerate() {
-        if index == model.first_spelled_level {
+        if index == usize::from(model.units[0] == Unit::Tag) {
             for &cell in &example.cognates {
                 for ratios in &mut work.ratios {
                     ratios.cells_mut(cell.source())[cell.target()] *= cognates::boost(cell);
@@ -72,6 +68,9 @@ pub(super) fn expect<S: Simd>(
             }
         }
         level.refine(simd, example, &mut work.lookups, &mut work.ratios);
+    }
+    if pass.is_hmm() {
+        work.ratios.iter_mut().for_each(|ratios| sharpen(simd, ratios));
     }
     if pass.limits_fertility() {
         limit_fertility(simd, &example.counts, work);
@@ -83,10 +82,10 @@ pub(super) fn expect<S: Simd>(
     for (from, to) in [(0, 1), (1, 0)] {
         let (ratios, posteriors) = (&work.ratios[from], &mut work.posteriors[from]);
         if !pass.is_hmm() {
-            near_diagonal(simd, ratios, &mut work.margins, posteriors);
+            near_diagonal(simd, ratios, p0, &mut work.margins, posteriors);
             continue;
         }
-        model.jumps[from].moves(simd, words[from], 1.0 - P0, &mut work.moves);
+        model.jumps[from].moves(simd, words[from], 1.0 - p0, &mut work.moves);
         work.null.clear();
         work.null.extend(words[to].iter().map(|&word| model.nulls[to].weight(word)));
         let used = count_jumps.then_some(&mut work.used);
@@ -105,8 +104,8 @@ pub(super) fn expect<S: Simd>(
     }
     transpose(simd, &mut work.posteriors[0], &mut work.spare);
 
-    example.counts = agreed_counts(simd, work, pass);
-    if pass.is_last() {
+    example.counts = agreed_counts(simd, work, pass, model.settings);
+    if pass.is_last {
         result.posteriors = stored_posteriors(simd, work);
     }
     result
@@ -116,6 +115,17 @@ pub(super) fn expect<S: Simd>(
 fn transpose<S: Simd>(simd: S, grid: &mut Grid, spare: &mut Grid) {
     grid.transpose_into(simd, spare);
     std::mem::swap(grid, spare);
+}
+
+/// r^1.25: smoothing flattens the ratios, and the jumps would outweigh them.
+#[simd]
+fn sharpen<S: Simd>(simd: S, ratios: &mut Grid) {
+    for row in 0..ratios.rows() {
+        for block in ratios.row_mut(row) {
+            let ratio = load(simd, block);
+            (ratio * ratio.sqrt().sqrt()).store_array(block);
+        }
+    }
 }
 
 /// r(f | e) is multiplied by 1 - penalty * min(1, m), where m is what e gave to other words.
@@ -150,7 +160,13 @@ fn limit_fertility<S: Simd>(simd: S, own: &[Cell], work: &mut Workspace) {
 
 /// IBM Model 1 with the prior exp(-TENSION |x - y|), where x and y are relative positions.
 #[simd]
-fn near_diagonal<S: Simd>(simd: S, ratios: &Grid, powers: &mut Grid, posteriors: &mut Grid) {
+fn near_diagonal<S: Simd>(
+    simd: S,
+    ratios: &Grid,
+    p0: f32,
+    powers: &mut Grid,
+    posteriors: &mut Grid,
+) {
     let (m, n) = (ratios.rows(), ratios.columns());
     // exp(-|a - b|) is the smaller of exp(a) / exp(b) and its inverse.
     let power = |at: usize, length: usize| (TENSION * (at as f32 + 0.5) / length as f32).exp();
@@ -169,7 +185,7 @@ fn near_diagonal<S: Simd>(simd: S, ratios: &Grid, powers: &mut Grid, posteriors:
             let prior = (load(simd, up) * (1.0 / power)).min(load(simd, down) * power);
             let weight = prior * load(simd, ratio);
             weight.store_array(out);
-            total += weight + prior * (P0 / (1.0 - P0));
+            total += weight + prior * (p0 / (1.0 - p0));
         }
         let scale = 1.0 / total.reduce_sum();
         for out in posteriors.row_mut(j) {
@@ -178,17 +194,22 @@ fn near_diagonal<S: Simd>(simd: S, ratios: &Grid, powers: &mut Grid, posteriors:
     }
 }
 
-/// A cell counts as much as the product of its two posteriors. The first pass is too unsure for
-/// that, and takes the square root.
+/// A cell counts as much as the product of its two posteriors, or as its square root.
 #[simd]
-fn agreed_counts<S: Simd>(simd: S, work: &mut Workspace, pass: Pass) -> Box<[Cell]> {
+fn agreed_counts<S: Simd>(
+    simd: S,
+    work: &mut Workspace,
+    pass: Pass,
+    settings: Settings,
+) -> Box<[Cell]> {
     let Workspace { posteriors: [forward, reverse], selection, .. } = work;
     selection.restart(forward.rows() * forward.columns());
-    let floor = if pass.is_hmm() { COUNT_FLOOR } else { FIRST_COUNT_FLOOR };
+    let floor = if pass.is_hmm() { COUNT_FLOOR } else { settings.first_count_floor() };
+    let takes_roots = !pass.is_hmm() || settings.takes_roots;
     for i in 0..forward.rows() {
         for (block, (p, q)) in forward.row(i).iter().zip(reverse.row(i)).enumerate() {
             let product = (load(simd, p) * load(simd, q)).min(1.0);
-            let count = if pass.is_hmm() { product } else { product.sqrt() };
+            let count = if takes_roots { product.sqrt() } else { product };
             let units = (count * ONE + 0.5).to_int::<i32x8<S>>().cast_unsigned();
             selection.push_above(Cell::pack(i, columns(simd, block), units), count, floor);
         }
@@ -203,7 +224,7 @@ fn stored_posteriors<S: Simd>(simd: S, work: &mut Workspace) -> Box<[StoredCell]
     for i in 0..forward.rows() {
         for (block, (p, q)) in forward.row(i).iter().zip(reverse.row(i)).enumerate() {
             let places = Cell::pack(i, columns(simd, block), u32x8::splat(simd, 0));
-            selection.push_above(places, load(simd, p) + load(simd, q), STORED_FLOOR);
+            selection.push_above(places, load(simd, p) + load(simd, q), stored::FLOOR);
         }
     }
     let cell = |&bits: &u32| {

@@ -3,31 +3,33 @@
 use super::LEVELS;
 use super::batch::Example;
 use super::cell::ONE;
-use super::counts::Row;
-use crate::corpus::{Factor, Key};
+use crate::corpus::{Key, Ranked, Vocabulary};
 use crate::words::grid::{Grid, Selection, columns, load};
+use crate::words::row::Row;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// A count C is discounted to C^2 / (C + DISCOUNT), so that stray fractions weigh little.
 const DISCOUNT: f32 = 0.5;
-/// The weight of the coarser levels, in counts.
-const SMOOTHING: f32 = 6.0;
 
-/// A pair's own counts, to be added (+1) or taken away (-1).
+/// A pair's own counts, with how often to add them; -1 takes them away.
 pub(super) type Change<'a> = (&'a Example, i32);
 
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Level {
+    /// Every table has room for one more key, which stands for all that are unknown.
+    pub vocabularies: [Vocabulary; 2],
     /// From 0, the coarsest.
     index: usize,
     /// Whether each key here has only one key at the level before, as a word has one prefix. A cell
     /// without a count there then has none here, and need not be looked up.
     nested: bool,
+    smoothing: f32,
     /// One over each key's relative frequency.
     rarity: [Vec<f32>; 2],
-    /// Rows are dealt out to a power of two of shards, so that threads can update them apart.
-    shards: Vec<Vec<Row>>,
+    rows: Vec<Row>,
     column_totals: Vec<i64>,
 }
 
@@ -44,18 +46,17 @@ pub(super) struct Lookups {
 }
 
 impl Level {
-    pub fn new(index: usize, nested: bool, factors: [&Factor; 2]) -> Self {
-        let rarity = factors.map(|factor| {
-            let tokens = factor.tokens().len() as f32;
-            factor.counts().iter().map(|&count| tokens / count as f32).collect::<Vec<_>>()
+    pub fn new(index: usize, nested: bool, smoothing: f32, keys: [Ranked; 2]) -> Self {
+        let rarity = keys.each_ref().map(|side| {
+            let tokens = side.counts.iter().sum::<u64>() as f32;
+            side.counts.iter().chain([&1]).map(|&count| tokens / count as f32).collect::<Vec<_>>()
         });
-        // The levels are updated side by side, and share the threads.
-        let shards = rayon::current_num_threads().div_ceil(LEVELS).next_power_of_two().min(16);
-        let rows = rarity[0].len().div_ceil(shards);
         Self {
+            vocabularies: keys.map(|side| side.vocabulary),
             index,
             nested,
-            shards: (0..shards).map(|_| (0..rows).map(|_| Row::default()).collect()).collect(),
+            smoothing,
+            rows: rarity[0].iter().map(|_| Row::default()).collect(),
             column_totals: vec![0; rarity[1].len()],
             rarity,
         }
@@ -63,8 +64,7 @@ impl Level {
 
     #[inline(always)]
     fn row(&self, key: Key) -> &Row {
-        let (key, shards) = (key as usize, self.shards.len());
-        &self.shards[key & (shards - 1)][key >> shards.trailing_zeros()]
+        &self.rows[key as usize]
     }
 
     /// Takes both directions' emission ratios, indexed by source and target word, one level finer:
@@ -81,14 +81,21 @@ impl Level {
     }
 
     pub fn update(&mut self, changes: &[Change<'_>]) {
-        let (level, shards, columns) = (self.index, self.shards.len(), self.column_totals.len());
+        // The levels are updated side by side, and share the threads. Keys are ranks, so ranges that
+        // grow by a constant factor get about the same number of tokens.
+        let (level, columns, shards) =
+            (self.index, self.column_totals.len(), rayon::current_num_threads().div_ceil(LEVELS));
+        let (size, mut rest, mut first) = (self.rows.len() as f64, &mut self.rows[..], 0);
         let mut column_totals = Some(&mut self.column_totals[..]);
-        let parts = self.shards.iter_mut().enumerate().map(|(index, rows)| Shard {
-            index,
-            shards,
-            columns,
-            rows,
-            column_totals: column_totals.take(),
+        let parts = (1..=shards).map(|n| {
+            let end = if n == shards { size } else { size.powf(n as f64 / shards as f64) } as usize;
+            let rows = rest.split_off_mut(..end - first).expect("the ends ascend");
+            Shard {
+                first: std::mem::replace(&mut first, end),
+                columns,
+                rows,
+                column_totals: column_totals.take(),
+            }
         });
         parts.collect::<Vec<_>>().into_par_iter().for_each(|shard| {
             dispatch!(fearless_simd::Level::new(), simd => update(simd, shard, level, changes));
@@ -98,7 +105,7 @@ impl Level {
     /// Forgets the word pairs that have lost all their counts.
     pub fn compact(&mut self) {
         let columns = self.column_totals.len();
-        self.shards.par_iter_mut().flatten().for_each(|row| row.rebuild(columns));
+        self.rows.par_iter_mut().filter(|row| row.has_cells()).for_each(|row| row.rebuild(columns));
     }
 }
 
@@ -114,7 +121,7 @@ fn refine<S: Simd>(
     look_up(simd, level, source, target, work);
     let Lookups { counts, columns, .. } = work;
     // All counts here are in units of 1 / ONE.
-    let smoothing = SMOOTHING * ONE;
+    let smoothing = level.smoothing * ONE;
     columns.reset(2, target.len(), 0.0);
     for (j, &f) in target.iter().enumerate() {
         columns.cells_mut(0)[j] = level.rarity[1][f as usize];
@@ -166,10 +173,9 @@ fn look_up<S: Simd>(simd: S, level: &Level, source: &[Key], target: &[Key], work
     }
 }
 
-/// The rows whose keys are `index` modulo `shards`. One shard also keeps the column totals.
+/// The rows from key `first` on, for one thread. One shard also keeps the column totals.
 struct Shard<'a> {
-    index: usize,
-    shards: usize,
+    first: usize,
     columns: usize,
     rows: &'a mut [Row],
     column_totals: Option<&'a mut [i64]>,
@@ -177,14 +183,14 @@ struct Shard<'a> {
 
 #[simd]
 fn update<S: Simd>(simd: S, shard: Shard<'_>, level: usize, changes: &[Change<'_>]) {
-    let Shard { index, shards, columns, rows, mut column_totals } = shard;
+    let Shard { first, columns, rows, mut column_totals } = shard;
     for &(example, sign) in changes {
         let [source, target] = example.keys(level);
         for cell in &example.counts {
             let (e, f) = (source[cell.source()] as usize, target[cell.target()]);
             let count = sign * i32::from(cell.value());
-            if e & (shards - 1) == index {
-                rows[e >> shards.trailing_zeros()].add(simd, f, count, columns);
+            if let Some(row) = rows.get_mut(e.wrapping_sub(first)) {
+                row.add(simd, f, count, columns);
             }
             if let Some(totals) = &mut column_totals {
                 totals[f as usize] += i64::from(count);

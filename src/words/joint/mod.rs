@@ -8,136 +8,96 @@
 mod batch;
 mod cell;
 mod cognates;
-mod counts;
 mod expectation;
+mod keys;
 mod level;
 mod nulls;
+mod settings;
+mod train;
 
-use super::StoredPosteriors;
+pub use train::train;
+
 use super::jumps::Jumps;
-use crate::corpus::{Bitext, Factor, Text};
-use crate::progress::Progress;
-use batch::{BATCHES, Example};
-use expectation::{Expectation, Workspace, expect};
+use super::{Posteriors, WordModel, stored};
+use crate::corpus::{Bitext, Key};
+use batch::Example;
+use cognates::Spellings;
+use expectation::{Expectation, Workspace};
 use fearless_simd::dispatch;
+use keys::Unit;
 use level::Level;
 use nulls::Nulls;
-use rayon::prelude::*;
-use std::borrow::Cow;
-use std::sync::Mutex;
+use serde::{Deserialize, Serialize};
+use settings::Settings;
+use std::cell::RefCell;
 
-const PASSES: usize = 4;
 const LEVELS: usize = 3;
-/// Jumps have few parameters, so this many pairs of each batch are enough to count them.
-const JUMP_SAMPLE: usize = 64;
-/// Jumps are re-estimated after this many batches.
-const JUMP_INTERVAL: usize = BATCHES / 4;
 
-/// The number of a pass, from 0.
-#[derive(Debug, Clone, Copy)]
-struct Pass(usize);
-
-impl Pass {
-    fn is_hmm(self) -> bool {
-        self.0 > 0
-    }
-
-    fn limits_fertility(self) -> bool {
-        self.0 > 1
-    }
-
-    fn is_last(self) -> bool {
-        self.0 + 1 == PASSES
-    }
-}
-
-struct Model {
+/// The tables, jumps and null rates, and none of the pairs. Its posteriors for a pair depend on that
+/// pair alone.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct JointModel {
+    settings: Settings,
+    units: [Unit; LEVELS],
     /// From coarse to fine.
-    levels: [Level; LEVELS],
-    /// The first level that is made of letters.
-    first_spelled_level: usize,
+    levels: Vec<Level>,
     jumps: [Jumps; 2],
     nulls: [Nulls; 2],
 }
 
-/// Trains on `bitext`, and returns each pair's posteriors from the last pass.
-///
-/// The result is the same for any number of threads, and mirrored if the sides are swapped.
-pub fn train(bitext: &Bitext, progress: &dyn Progress) -> StoredPosteriors {
-    let (mut model, mut batches) = prepare(bitext);
-    progress.begin("learning words", Some(PASSES * batches.iter().map(Vec::len).sum::<usize>()));
-    let mut posteriors = vec![Box::default(); bitext.len()];
-    let workspaces: Vec<Mutex<Workspace>> =
-        (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-    let simd = fearless_simd::Level::new();
+#[derive(Debug, Clone, Copy)]
+struct Pass {
+    /// From 0.
+    number: usize,
+    is_last: bool,
+}
 
-    for pass in (0..PASSES).map(Pass) {
-        for index in 0..BATCHES {
-            let stride = batches[index].len().div_ceil(JUMP_SAMPLE);
-            let examples = batches[index].par_iter_mut().enumerate().with_max_len(4);
-            let results = examples.map(|(n, example)| {
-                let workspace = &workspaces[rayon::current_thread_index().unwrap_or(0)];
-                let mut work = workspace.lock().expect("no holder panics");
-                dispatch!(simd, simd => expect(simd, &model, pass, example, n % stride == 0, &mut work))
-            });
-            let results: Vec<Expectation> = results.collect();
-            model.update(&batches[index], &results, &batches[(index + 1) % BATCHES]);
-            for (example, result) in batches[index].iter().zip(results) {
-                posteriors[example.pair] = result.posteriors;
-            }
-            if pass.is_hmm() && (index + 1) % JUMP_INTERVAL == 0 {
-                model.jumps.iter_mut().for_each(Jumps::estimate);
-            }
-            progress.advance(batches[index].len());
-        }
-        if !pass.is_last() {
-            model.nulls.iter_mut().for_each(Nulls::estimate);
-            model.levels.par_iter_mut().for_each(Level::compact);
-        }
-        tracing::debug!(pass = pass.0 + 1, "word model");
+impl Pass {
+    fn is_hmm(self) -> bool {
+        self.number > 0
     }
-    StoredPosteriors(posteriors)
+
+    fn limits_fertility(self) -> bool {
+        self.number > 1
+    }
 }
 
-/// The levels are tag, four letters and word; without tags, three letters, five letters and word.
-fn prepare(bitext: &Bitext) -> (Model, Vec<Vec<Example>>) {
-    let texts = bitext.sides().each_ref();
-    let words = texts.map(Text::words);
-    let prefixes = |letters: usize| {
-        let cut =
-            |words: &Factor| Cow::Owned(words.map(|word| word.chars().take(letters).collect()));
-        rayon::join(|| cut(words[0]), || cut(words[1])).into()
-    };
-    let (coarse, first_spelled_level) = match texts.map(Text::tags) {
-        [Some(source), Some(target)] => ([[source, target].map(Cow::Borrowed), prefixes(4)], 1),
-        _ => ([prefixes(3), prefixes(5)], 0),
-    };
-    let [first, second] = coarse.each_ref().map(|factors| factors.each_ref().map(Cow::as_ref));
-    let factors = [first, second, words];
-    let model = Model {
-        levels: std::array::from_fn(|n| Level::new(n, n > first_spelled_level, factors[n])),
-        first_spelled_level,
-        jumps: [Jumps::new(), Jumps::new()],
-        nulls: words.map(|words| Nulls::new(words.names().len())),
-    };
-    (model, batch::batches(bitext, factors))
+impl JointModel {
+    fn expect(&self, pass: Pass, example: &mut Example, count_jumps: bool) -> Expectation {
+        thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
+        WORKSPACE.with_borrow_mut(|work| {
+            dispatch!(fearless_simd::Level::new(), simd => expectation::expect(simd, self, pass, example, count_jumps, work))
+        })
+    }
 }
 
-impl Model {
-    /// The M step: puts one batch's new counts in, and takes the next batch's old counts out.
-    fn update(&mut self, entering: &[Example], results: &[Expectation], leaving: &[Example]) {
-        let added = entering.iter().map(|example| (example, 1));
-        let changes: Vec<_> = added.chain(leaving.iter().map(|example| (example, -1))).collect();
-        rayon::join(
-            || self.levels.par_iter_mut().for_each(|level| level.update(&changes)),
-            || {
-                for (example, result) in entering.iter().zip(results) {
-                    for (side, words) in example.words().into_iter().enumerate() {
-                        self.nulls[side].add(words, &result.nulls[side]);
-                        self.jumps[side].add(&result.jumps[side]);
-                    }
-                }
-            },
-        );
+impl WordModel for JointModel {
+    /// Two passes: the first gives the counts by which the second limits fertility.
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        let (texts, shape) = (bitext.sides().each_ref(), bitext.words(pair).map(<[_]>::len));
+        if shape.contains(&0) {
+            return stored::unpack(&[], shape);
+        }
+        let mut keys = Vec::new();
+        for (&unit, level) in self.units.iter().zip(&self.levels) {
+            (0..2).for_each(|side| {
+                keys::push_any(texts[side], pair, unit, &level.vocabularies[side], &mut keys)
+            });
+        }
+        let positions = shape.map(|length| (0..length as Key).collect::<Vec<_>>());
+        let cognates = Spellings::new(texts.map(|text| text.forms(pair).collect()))
+            .cognates([&positions[0], &positions[1]]);
+        let mut example = Example {
+            pair,
+            source_length: shape[0],
+            keys: keys.into(),
+            cognates,
+            counts: Box::default(),
+        };
+        self.expect(Pass { number: 1, is_last: false }, &mut example, false);
+        stored::unpack(
+            &self.expect(Pass { number: 2, is_last: true }, &mut example, false).posteriors,
+            shape,
+        )
     }
 }

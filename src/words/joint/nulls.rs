@@ -2,22 +2,23 @@
 
 use crate::corpus::Key;
 
-/// The probability of entering a null state.
-pub(super) const P0: f32 = 0.03;
-/// Counts of `P0` that are added to each word.
+/// Counts of p0 that are added to each word.
 const SMOOTHING: f64 = 5.0;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Nulls {
-    /// From the last pass: P0 times the emission ratio sqrt(rate / P0).
+    /// The probability of entering a null state, before the word is known.
+    p0: f32,
+    /// From the last pass: p0 times the emission ratio sqrt(rate / p0).
     weights: Vec<f32>,
     /// In this pass: each word's expected null links, and its occurrences.
+    #[serde(skip)]
     counts: Vec<(f64, f64)>,
 }
 
 impl Nulls {
-    pub fn new(words: usize) -> Self {
-        Self { weights: vec![P0; words], counts: vec![(0.0, 0.0); words] }
+    pub fn new(words: usize, p0: f32) -> Self {
+        Self { p0, weights: vec![p0; words], counts: vec![(0.0, 0.0); words] }
     }
 
     /// The weight of entering a null state and emitting `word`.
@@ -36,8 +37,8 @@ impl Nulls {
     pub fn estimate(&mut self) {
         for (weight, counts) in self.weights.iter_mut().zip(&mut self.counts) {
             let (nulls, seen) = std::mem::take(counts);
-            let rate = (nulls + SMOOTHING * f64::from(P0)) / (seen + SMOOTHING);
-            *weight = (rate as f32 * P0).sqrt();
+            let rate = (nulls + SMOOTHING * f64::from(self.p0)) / (seen + SMOOTHING);
+            *weight = (self.p0 * rate as f32).sqrt();
         }
     }
 }

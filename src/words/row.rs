@@ -7,6 +7,7 @@
 use crate::corpus::Key;
 use fearless_simd::{prelude::*, u32x8};
 use prefetch_index::prefetch_index;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const SLOTS: usize = 8;
 const VACANT: Key = Key::MAX;
@@ -66,6 +67,10 @@ impl Row {
         self.total
     }
 
+    pub fn has_cells(&self) -> bool {
+        !matches!(&self.cells, Cells::Sparse { buckets, .. } if buckets.is_empty())
+    }
+
     /// Asks for the memory that holds `keys`, so that the cache misses of many rows overlap.
     #[inline(always)]
     pub fn fetch(&self, keys: impl Iterator<Item = Key>) {
@@ -121,10 +126,9 @@ impl Row {
         }
     }
 
-    /// Drops the keys whose counts are zero, and leaves room for about half as many again.
-    #[cold]
-    pub fn rebuild(&mut self, columns: usize) {
-        let entries: Vec<(Key, i64)> = match &self.cells {
+    /// The keys whose counts are not zero, in no order.
+    pub fn entries(&self) -> Vec<(Key, i64)> {
+        match &self.cells {
             Cells::Dense(counts) => {
                 (0..).zip(counts.iter().copied()).filter(|e| e.1 != 0).collect()
             }
@@ -133,7 +137,24 @@ impl Row {
                 .flat_map(|bucket| bucket.keys.into_iter().zip(bucket.counts.map(i64::from)))
                 .filter(|entry| entry.1 != 0)
                 .collect(),
-        };
+        }
+    }
+
+    /// Drops the keys whose counts are zero, and leaves room for about half as many again.
+    #[cold]
+    pub fn rebuild(&mut self, columns: usize) {
+        self.fill(&self.entries(), columns);
+    }
+
+    pub fn from_entries(entries: &[(Key, i64)], columns: usize) -> Self {
+        let mut row = Self { total: entries.iter().map(|entry| entry.1).sum(), ..Self::default() };
+        if !entries.is_empty() {
+            row.fill(entries, columns);
+        }
+        row
+    }
+
+    fn fill(&mut self, entries: &[(Key, i64)], columns: usize) {
         // Half-full buckets seldom overflow, and a lone bucket cannot.
         let (size, capacity) = match entries.len() {
             ..6 => (1, SLOTS - 1),
@@ -152,7 +173,7 @@ impl Row {
         }
         let mut buckets = vec![Bucket { keys: [VACANT; SLOTS], counts: [0; SLOTS] }; size];
         let mut filled = vec![0; size];
-        for &(key, count) in &entries {
+        for &(key, count) in entries {
             let mut at = key as usize & (size - 1);
             while filled[at] == SLOTS {
                 at = (at + 1) & (size - 1);
@@ -161,6 +182,25 @@ impl Row {
             filled[at] += 1;
         }
         self.cells = Cells::Sparse { buckets: buckets.into(), room: capacity - entries.len() };
+    }
+}
+
+/// The length of a plain array, or 0, and the entries by key.
+type Stored = (usize, Vec<(Key, i64)>);
+
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut stored: Stored =
+            (if let Cells::Dense(counts) = &self.cells { counts.len() } else { 0 }, self.entries());
+        stored.1.sort_unstable();
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Row {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (length, entries) = Stored::deserialize(deserializer)?;
+        Ok(Self::from_entries(&entries, if length == 0 { Key::MAX as usize / 8 } else { length }))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `treelink eval`
+//! `treelink eval links`
 
 use crate::Failure;
 use crate::console::Console;
@@ -6,11 +6,6 @@ use crate::files::{self, Corpus};
 use std::path::PathBuf;
 use treelink::eval::{self, Punctuation, Tally};
 use treelink::format::Output;
-
-#[derive(clap::Subcommand)]
-pub enum Arguments {
-    Links(Links),
-}
 
 /// Precision, recall and F of node links: all, lexical (one side is one word) and non-lexical
 #[derive(clap::Args)]
@@ -45,16 +40,8 @@ Examples:
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
   treelink eval links aligned.jsonl --gold gold.links --json";
 
-impl Arguments {
-    pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        match self {
-            Self::Links(arguments) => arguments.run(console),
-        }
-    }
-}
-
 impl Links {
-    fn run(&self, console: &Console) -> Result<(), Failure> {
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let inputs = || self.corpus.paths.iter().chain(&self.links).chain([&self.gold]);
         files::check_distinct(inputs(), [])?;
         let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;

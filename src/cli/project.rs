@@ -1,0 +1,95 @@
+//! `treelink project`
+
+use crate::console::{Console, count};
+use crate::convert::To;
+use crate::files::{self, Reading};
+use crate::training::WordSource;
+use crate::{Failure, words};
+use std::path::PathBuf;
+use treelink::format::{Input, Output, Source, TreeFormat};
+use treelink::pipeline::{ConvertOptions, Converter, Projection, StepCheck};
+use treelink::words::{StoredPosteriors, WordModel};
+
+/// Carry tags and labelled spans from a treebank to its plain translation, across the word links
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The parsed side
+    treebank: PathBuf,
+
+    /// The plain side: tokenised text, whose line n translates tree n
+    text: PathBuf,
+
+    /// The format of the projected trees; `tagged` gives the tags alone [default: penn]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<To>,
+
+    /// Where they go
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+
+    /// Go on even if sentence lengths say that the sides have slipped out of step
+    #[arg(long, help_heading = "Input")]
+    no_step_check: bool,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
+    source: WordSource,
+}
+
+const EXAMPLES: &str = "\
+A word without a link gets the tag `_`.
+
+Examples:
+  treelink project english.penn french.txt -o french.penn
+  treelink project english.conllu french.txt --word-links en-fr.align --to tagged";
+
+impl Arguments {
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        let format = self
+            .to
+            .or_else(|| To::by_extension(&self.output))
+            .map_or(Some(TreeFormat::Penn), |to| to.formats().0);
+        let options = ConvertOptions::new(
+            format.ok_or_else(|| Failure::Usage("--to must name a format for trees".into()))?,
+        );
+        files::check_distinct(
+            [&self.treebank, &self.text].into_iter().chain(self.source.inputs()),
+            [&self.output],
+        )?;
+        let (mut converter, saved) =
+            (Converter::new(&options, 1, Output::create(&self.output)?), self.source.model()?);
+        let trees = Source::open(&self.treebank, self.reading.options())?.read_treebank(&())?;
+        let check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
+        let projection = Projection::new(
+            trees,
+            Input::open_as(&self.text, self.reading.options().encoding)?,
+            check,
+        )?;
+        let text = projection.text();
+        words::warn_of_long_pairs(&text, 0, console);
+
+        let (given, training) = (
+            self.source.given_links(text.len(), |pair| text.lengths(pair))?,
+            self.source.training.settings(self.reading.options()),
+        );
+        let (bitext, learned);
+        let model: &dyn WordModel = if let Some(model) = &saved {
+            bitext = model.bitext(text)?;
+            model.words()
+        } else {
+            bitext = training.bitext(text)?;
+            learned = given.map_or_else(
+                || training.method.train(&bitext, console).1,
+                |given| StoredPosteriors::from_links(&bitext, &given),
+            );
+            &learned
+        };
+        console.clear();
+        converter.write(None, &projection.run(model, &bitext))?;
+        console.summary(count(converter.finish()?.trees, "tree"));
+        Ok(())
+    }
+}

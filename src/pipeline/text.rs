@@ -1,0 +1,151 @@
+//! Reading sentence pairs for the word models, from text or from any treebank.
+
+use super::pairing::{Outline, StepCheck, check_outlines};
+use super::{Collection, LoadOptions, load_from};
+use crate::corpus::{ParallelText, Text};
+use crate::format::bitext::{self, Factors};
+use crate::format::{Batch, Input, Lines, Source};
+use crate::{Error, Progress, Result};
+use std::path::PathBuf;
+
+/// Sentence pairs, with the trees that they came from if they did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LoadedText {
+    /// The sentences.
+    pub text: ParallelText,
+    /// Their trees.
+    pub trees: Option<Collection>,
+}
+
+/// Reads two text files, one file of `source ||| target` lines, or anything that
+/// [`load`](super::load) reads. With `is_text`, nothing is taken for a tree.
+pub fn load_text(
+    paths: &[PathBuf],
+    options: &LoadOptions,
+    is_text: bool,
+    progress: &dyn Progress,
+) -> Result<LoadedText> {
+    let first = (!paths[0].is_dir()).then(|| Source::open(&paths[0], options.read)).transpose()?;
+    match first {
+        Some(first) if is_text || !first.is_recognised() => Ok(LoadedText {
+            text: read_text(first.into_input(), &paths[1..], options, progress)?,
+            trees: None,
+        }),
+        first => {
+            let trees = load_from(paths, first, options, progress)?;
+            Ok(LoadedText { text: ParallelText::from_treebank(&trees.corpus), trees: Some(trees) })
+        }
+    }
+}
+
+fn read_text(
+    first: Input,
+    others: &[PathBuf],
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<ParallelText> {
+    progress.begin("reading text", None);
+    let (mut text, name) = (ParallelText::default(), first.name().to_owned());
+    match open_target(others, options)? {
+        None => each_batch(first, |batch| {
+            bitext::read_pairs(batch, &mut text).map(|()| progress.advance(batch.len()))
+        })?,
+        Some(second) => {
+            let names = [name.clone(), second.name().to_owned()];
+            let (source, target) = rayon::join(
+                || read_side(first, Factors::Split, progress),
+                || read_side(second, Factors::Split, &()),
+            );
+            text.sides = [source?, target?];
+            let words = |side: usize, n: usize| {
+                text.sides[side].forms(n).take(40).collect::<Vec<_>>().join(" ")
+            };
+            let lengths = |side: &Text| (0..side.len()).map(|n| side.sentence(n).len()).collect();
+            let outlines = [0, 1].map(|side| Outline {
+                name: &names[side],
+                lengths: lengths(&text.sides[side]),
+                lines: &[],
+            });
+            // Bad pairs are what the scores are for, so only the counts must agree.
+            check_outlines(outlines, "line", StepCheck::Off, &words)?;
+        }
+    }
+    if text.is_empty() { Err(Error::Job(format!("{name} holds no lines"))) } else { Ok(text) }
+}
+
+/// The sentences of one text file.
+pub fn read_side(input: Input, factors: Factors, progress: &dyn Progress) -> Result<Text> {
+    let mut text = Text::default();
+    each_batch(input, |batch| {
+        bitext::read_sentences(batch, factors, &mut text).map(|()| progress.advance(batch.len()))
+    })?;
+    Ok(text)
+}
+
+fn open_target(others: &[PathBuf], options: &LoadOptions) -> Result<Option<Input>> {
+    match others {
+        [] => Ok(None),
+        [target] => Input::open_as(target, options.read.encoding).map(Some),
+        _ => Err(Error::Arguments(
+            "give two text files, or one with `source ||| target` lines".into(),
+        )),
+    }
+}
+
+pub(super) fn each_batch(
+    input: Input,
+    mut take: impl FnMut(&mut Batch) -> Result<()>,
+) -> Result<()> {
+    let mut lines = Lines::new(input);
+    loop {
+        match lines.next(None)? {
+            batch if batch.is_empty() => return Ok(()),
+            mut batch => take(&mut batch)?,
+        }
+    }
+}
+
+/// Hands the pairs of one or two text files to `take` as their lines arrive. Trees are refused,
+/// unless `is_text` says that they are none.
+pub fn stream_text(
+    paths: &[PathBuf],
+    options: &LoadOptions,
+    is_text: bool,
+    mut take: impl FnMut(ParallelText) -> Result<()>,
+) -> Result<()> {
+    let first = Input::open_as(&paths[0], options.read.encoding)?;
+    let (mut second, mut count) = (open_target(&paths[1..], options)?.map(Lines::new), 0);
+    let ends_early = |short: usize, count: usize| {
+        Error::Job(format!(
+            "{} ends after {count} lines, but {} goes on",
+            paths[short].display(),
+            paths[1 - short].display()
+        ))
+    };
+    each_batch(first, |batch| {
+        if count == 0 && !is_text && Source::new(batch.to_input(), None)?.is_recognised() {
+            let name = batch.to_input().name().to_owned();
+            return Err(Error::Job(format!(
+                "{name} looks like trees; name their format with --from, or give --text"
+            )));
+        }
+        // The lines before a fault are answered, however many arrived together.
+        let (mut text, lines) = (ParallelText::default(), batch.len());
+        let read = if let Some(second) = &mut second {
+            let targets = second.next(Some(lines))?;
+            batch.truncate(targets.len());
+            bitext::read_sentences(batch, Factors::Split, &mut text.sides[0])?;
+            bitext::read_sentences(&targets, Factors::Split, &mut text.sides[1])?;
+            if targets.len() < lines { Err(ends_early(1, count + targets.len())) } else { Ok(()) }
+        } else {
+            bitext::read_pairs(batch, &mut text)
+        };
+        count += lines;
+        take(text).and(read)
+    })?;
+    match second.map(|mut second| second.next(None)).transpose()? {
+        Some(rest) if !rest.is_empty() => Err(ends_early(0, count)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,160 @@
+//! IBM Models 1 to 4 (Brown et al. 1993) and the HMM (Vogel et al. 1996), chained as in GIZA++
+//! (Och and Ney 2003). The two directions are trained apart.
+//!
+//! In one direction, the `l` given words e produce the `m` words f, and each f_j comes from one e_i
+//! or from NULL. Matrices have a row for each j and a column for each i, with NULL in column `l`.
+
+mod classes;
+mod direction;
+mod distortion;
+mod fertility;
+mod schedule;
+mod table;
+mod translation;
+
+pub use schedule::{Schedule, Stage};
+
+use super::stored::{self, StoredCell};
+use super::{Posteriors, StoredPosteriors, WordModel};
+use crate::Progress;
+use crate::corpus::{Bitext, Key, Vocabulary};
+use direction::{Counting, Direction};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use translation::Translations;
+
+/// Jumps have few parameters, so this many pairs are enough to count them.
+const JUMP_SAMPLE: usize = 20_000;
+
+/// The tables of every model in a schedule. Its posteriors are those of the last.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ClassicalModel {
+    vocabularies: [Vocabulary; 2],
+    translations: Translations,
+    /// Source to target, and the reverse.
+    directions: [Direction; 2],
+    stage: Stage,
+}
+
+/// Trains by EM, and also returns the model's posteriors for the pairs of `bitext`.
+pub fn train(
+    bitext: &Bitext,
+    schedule: &Schedule,
+    progress: &dyn Progress,
+) -> (ClassicalModel, StoredPosteriors) {
+    let texts = bitext.sides().each_ref();
+    let mut model = ClassicalModel {
+        vocabularies: texts.map(|text| text.words().ranked().vocabulary.clone()),
+        translations: Translations::uniform(bitext),
+        directions: Default::default(),
+        stage: Stage::Ibm1,
+    };
+    progress.begin(
+        "learning words",
+        Some(bitext.len() * (1 + schedule.0.iter().map(|step| step.1).sum::<usize>())),
+    );
+    for &(stage, iterations) in &schedule.0 {
+        let classes = (stage == Stage::Ibm4).then(|| {
+            <[_; 2]>::from(rayon::join(
+                || classes::cluster(texts[0]),
+                || classes::cluster(texts[1]),
+            ))
+        });
+        for (given, direction) in model.directions.iter_mut().enumerate() {
+            let classes = classes
+                .as_ref()
+                .map(|classes| [classes[given].clone(), classes[1 - given].clone()]);
+            direction.prepare(stage, texts[given].words().names().len() + 1, classes);
+        }
+        if stage >= Stage::Ibm3 {
+            // The new tables start from the best alignments of the model before.
+            model.iterate(bitext, Counting::Transfer(stage), &());
+        }
+        model.stage = stage;
+        for iteration in 1..=iterations {
+            model.iterate(bitext, Counting::All, progress);
+            tracing::debug!(?stage, iteration, "word model");
+        }
+    }
+    let cells = (0..bitext.len()).into_par_iter().with_max_len(64).map(|pair| {
+        progress.advance(1);
+        model.cells(bitext.words(pair))
+    });
+    let posteriors = StoredPosteriors(cells.collect());
+    (model, posteriors)
+}
+
+impl ClassicalModel {
+    /// One E step over the corpus, and one M step.
+    fn iterate(&mut self, bitext: &Bitext, counting: Counting, progress: &dyn Progress) {
+        let stride = bitext.len().div_ceil(JUMP_SAMPLE);
+        let expect = |pair: usize| {
+            progress.advance(1);
+            let words = Some(bitext.words(pair)).filter(|words| !words[0].is_empty())?;
+            let places = self.translations.places(words);
+            let jumps = [0, 1].map(|given| {
+                let t = self.translations.probabilities(&places, words, given);
+                let words = [words[given], words[1 - given]];
+                let (posteriors, jumps) = self.directions[given].expect(
+                    self.stage,
+                    words,
+                    t,
+                    counting,
+                    pair.is_multiple_of(stride),
+                );
+                if counting == Counting::All {
+                    self.translations.count(&places, words[1], given, &posteriors);
+                }
+                jumps
+            });
+            Some(jumps).filter(|jumps| !jumps[0].is_empty())
+        };
+        for jumps in (0..bitext.len())
+            .into_par_iter()
+            .with_max_len(64)
+            .filter_map(expect)
+            .collect::<Vec<_>>()
+        {
+            self.directions
+                .iter_mut()
+                .zip(&jumps)
+                .for_each(|(direction, jumps)| direction.add_jumps(jumps));
+        }
+        if counting == Counting::All {
+            self.translations.estimate();
+        }
+        let stage = if let Counting::Transfer(stage) = counting { stage } else { self.stage };
+        self.directions.par_iter_mut().for_each(|direction| direction.estimate(stage));
+    }
+
+    fn cells(&self, words: [&[Key]; 2]) -> Box<[StoredCell]> {
+        if words[0].is_empty() {
+            return Box::default();
+        }
+        let places = self.translations.places(words);
+        let [forward, reverse] = [0, 1].map(|given| {
+            let t = self.translations.probabilities(&places, words, given);
+            self.directions[given]
+                .expect(self.stage, [words[given], words[1 - given]], t, Counting::Nothing, false)
+                .0
+        });
+        let cells =
+            places.indexed_iter().map(|((i, j), _)| (i, j, forward[[j, i]], reverse[[i, j]]));
+        cells
+            .filter(|&(.., p, q)| p + q > stored::FLOOR)
+            .map(|(i, j, p, q)| StoredCell::new(i, j, p, q))
+            .collect()
+    }
+}
+
+impl WordModel for ClassicalModel {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        let [source, target] = [0, 1].map(|side| {
+            bitext.sides()[side]
+                .forms(pair)
+                .map(|word| self.vocabularies[side].key(word))
+                .collect::<Vec<_>>()
+        });
+        stored::unpack(&self.cells([&source, &target]), [source.len(), target.len()])
+    }
+}
