@@ -24,7 +24,7 @@ pub enum Format {
     /// Alpino XML
     #[cfg_attr(feature = "cli", value(alias = "alpino"))]
     AlpinoXml,
-    /// Moses <tree> markup, one tree a line
+    /// Moses `<tree>` markup, one tree a line
     #[cfg_attr(feature = "cli", value(alias = "moses"))]
     MosesXml,
     /// CoNLL-U; each head with its dependents becomes a phrase
