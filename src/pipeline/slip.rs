@@ -21,10 +21,12 @@ const OUTLIER: f64 = 20.0;
 /// The stretch of pairs that is tested for having no correlation at all.
 const WINDOW: usize = 100;
 const SMALLEST_WINDOW: usize = 30;
-/// The lowest correlation in any window of a million real pairs is 0.27.
+/// The lowest correlation in any window that is tested, of a million real pairs, is 0.48.
 const UNRELATED: f64 = 0.15;
 /// Below this standard deviation of log length, sentences are too alike to tell.
 const VARIED: f64 = 0.3;
+/// Below this geometric mean length, as in a list of names, lengths vary by chance alone.
+const SENTENCE: f64 = 5.0;
 
 /// A stretch of pairs that do not belong together.
 #[derive(Debug, Clone, PartialEq)]
@@ -156,11 +158,12 @@ impl Lengths {
             |start| {
                 let pairs = start..start + size;
                 let (correlation, spread) = self.correlation(pairs.clone(), 0);
-                (correlation < UNRELATED && spread > VARIED).then_some(Slip {
-                    pairs,
-                    correlation,
-                    repair: None,
-                })
+                let long = pairs
+                    .clone()
+                    .filter_map(|n| self.pair(n, 0))
+                    .map(|(s, t)| s.ln() + t.ln() - 2.0 * SENTENCE.ln());
+                (correlation < UNRELATED && spread > VARIED && long.sum::<f64>() > 0.0)
+                    .then_some(Slip { pairs, correlation, repair: None })
             },
         )
     }

@@ -71,3 +71,12 @@ fn failed_parses_and_short_files_raise_no_alarm() {
         assert_eq!(check(sides.map(|side| side.join("\n")), StepCheck::On), None);
     }
 }
+
+#[test]
+fn a_list_of_names_raises_no_alarm() {
+    let side = |lengths: &[usize]| {
+        let lengths = lengths.iter().cycle().take(200);
+        lengths.map(|&words| format!("(S {})\n", "(N a)".repeat(words))).collect()
+    };
+    assert_eq!(check([side(&[3, 2, 5, 3, 1]), side(&[4, 8, 3, 2, 4, 3, 5])], StepCheck::On), None);
+}
