@@ -2,7 +2,7 @@
 
 use crate::training::read_word_links;
 use crate::{Failure, files};
-use clap::ValueEnum;
+
 use std::path::PathBuf;
 use treelink::Error;
 use treelink::corpus::{WordAlignment, WordLink};
@@ -19,7 +19,7 @@ pub struct Arguments {
 
     /// How two directions are symmetrised
     #[arg(long, default_value = "grow-diag-final-and", ignore_case = true, group = "operation")]
-    method: Symmetrisation,
+    method: Heuristic,
 
     /// Whose results to match, where the usual programs differ
     #[arg(long, value_name = "PROGRAM", default_value = "atools", ignore_case = true)]
@@ -44,28 +44,6 @@ Examples:
   treelink combine forward.align reverse.align --method grow-diag-final-and
   treelink combine a.gold b.gold c.gold --vote 0.5
   treelink combine en-fr.align --invert";
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Symmetrisation {
-    #[value(alias = "intersect")]
-    Intersection,
-    Union,
-    GrowDiag,
-    GrowDiagFinal,
-    GrowDiagFinalAnd,
-}
-
-impl From<Symmetrisation> for Heuristic {
-    fn from(method: Symmetrisation) -> Self {
-        match method {
-            Symmetrisation::Intersection => Self::Intersection,
-            Symmetrisation::Union => Self::Union,
-            Symmetrisation::GrowDiag => Self::GrowDiag,
-            Symmetrisation::GrowDiagFinal => Self::GrowDiagFinal,
-            Symmetrisation::GrowDiagFinalAnd => Self::GrowDiagFinalAnd,
-        }
-    }
-}
 
 impl Arguments {
     pub fn run(&self) -> Result<(), Failure> {
@@ -106,7 +84,7 @@ impl Arguments {
                 .iter()
                 .map(|link| WordLink { source: link.target, target: link.source })
                 .collect(),
-            None => combine([links[0], links[1]], self.method.into(), self.like),
+            None => combine([links[0], links[1]], self.method, self.like),
         };
         let all = each(given.iter().map(|links| &links.all[..]).collect());
         let is_gold = (self.vote.is_some() || self.invert)

@@ -7,8 +7,8 @@ use crate::training::WordSource;
 use crate::{Failure, words};
 use std::path::PathBuf;
 use treelink::format::{Input, Output, Source, TreeFormat};
-use treelink::pipeline::{ConvertOptions, Converter, Projection, StepCheck};
-use treelink::words::{StoredPosteriors, WordModel};
+use treelink::pipeline::{ConvertOptions, Converter, Projection, StepCheck, Words};
+use treelink::words::WordModel;
 
 /// Carry tags and labelled spans from a treebank to its plain translation, across the word links
 #[derive(clap::Args)]
@@ -80,11 +80,8 @@ impl Arguments {
             bitext = model.bitext(text)?;
             model.words()
         } else {
-            bitext = training.bitext(text)?;
-            learned = given.map_or_else(
-                || training.method.train(&bitext, console).1,
-                |given| StoredPosteriors::from_links(&bitext, &given),
-            );
+            let source = given.as_deref().map_or(Words::Train(&training), Words::Given);
+            (bitext, learned) = source.posteriors(text, console)?;
             &learned
         };
         console.clear();

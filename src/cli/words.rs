@@ -1,15 +1,15 @@
 //! `treelink words`
 
 use crate::Failure;
-use crate::combine::Symmetrisation;
+
 use crate::console::{Console, count};
 use crate::files::{self, Sentences};
 use crate::training::WordSource;
 use std::path::PathBuf;
 use treelink::corpus::{MAX_WORDS, ParallelText, SOURCE, TARGET};
 use treelink::format::{Output, Source};
-use treelink::pipeline::{self, Linking, WordWriter};
-use treelink::words::StoredPosteriors;
+use treelink::pipeline::{self, Linking, WordWriter, Words};
+use treelink::words::Heuristic;
 use treelink::{Progress, Result};
 
 /// Link the words of sentences that translate each other
@@ -41,7 +41,7 @@ pub struct Arguments {
 
     /// Symmetrise the two directions' own links in this way
     #[arg(long, value_name = "METHOD", group = "linking", ignore_case = true)]
-    combine: Option<Symmetrisation>,
+    combine: Option<Heuristic>,
 
     #[command(flatten)]
     source: WordSource,
@@ -84,11 +84,8 @@ impl Arguments {
                 writer.write(model.words(), &model.bitext(text)?, size)?
             } else {
                 let training = self.source.training.settings(options.read);
-                let bitext = training.bitext(text)?;
-                let model = given.map_or_else(
-                    || training.method.train(&bitext, console).1,
-                    |given| StoredPosteriors::from_links(&bitext, &given),
-                );
+                let source = given.as_deref().map_or(Words::Train(&training), Words::Given);
+                let (bitext, model) = source.posteriors(text, console)?;
                 console.clear();
                 writer.write(&model, &bitext, size)?
             };
@@ -132,7 +129,7 @@ impl Arguments {
             (Some(threshold), ..) => Linking::Above(threshold as f32),
             (_, Some(Direction::Forward), _) => Linking::Directed(SOURCE),
             (_, Some(Direction::Reverse), _) => Linking::Directed(TARGET),
-            (.., Some(method)) => Linking::Combined(method.into()),
+            (.., Some(method)) => Linking::Combined(method),
             _ => Linking::Default,
         }
     }

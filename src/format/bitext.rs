@@ -85,12 +85,7 @@ pub fn read_pairs(batch: &Batch, text: &mut ParallelText) -> Result<()> {
 /// Adds a word list as dictionary entries. On each line are a source and a target, with `|||` or a
 /// tab between them, or just two words. Further columns, and lines that start with `#`, are ignored.
 pub fn read_dictionary(input: Input, text: &mut ParallelText) -> Result<()> {
-    let mut lines = Lines::new(input);
-    loop {
-        let batch = lines.next(None)?;
-        if batch.is_empty() {
-            return Ok(());
-        }
+    Lines::each_batch(input, |batch| {
         for record in batch.records() {
             let line = record.text()?.trim_ascii();
             let fields: Vec<_> =
@@ -104,7 +99,8 @@ pub fn read_dictionary(input: Input, text: &mut ParallelText) -> Result<()> {
             };
             text.push_entry([source, target].map(bare_cell), 1.0);
         }
-    }
+        Ok(())
+    })
 }
 
 /// Without a spreadsheet's quotes, or the backslash with which `export` guards against formulas.

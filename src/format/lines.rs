@@ -29,6 +29,17 @@ impl Lines {
         Self { input, pending: Vec::new(), buffer: vec![0; 1 << 20], line: 1, at_end: false }
     }
 
+    /// Hands each batch of `input` to `take` as it arrives.
+    pub fn each_batch(input: Input, mut take: impl FnMut(&mut Batch) -> Result<()>) -> Result<()> {
+        let mut lines = Self::new(input);
+        loop {
+            match lines.next(None)? {
+                batch if batch.is_empty() => return Ok(()),
+                mut batch => take(&mut batch)?,
+            }
+        }
+    }
+
     /// Waits for one line and returns all that have arrived, or with a `count` waits for so many.
     /// At the end there are fewer, and then none.
     ///

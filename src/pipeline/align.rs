@@ -83,13 +83,35 @@ pub fn align(
     aligned.expect("default training reads no file and needs no factor").summary
 }
 
-/// Where [`align_with`] gets its word links.
+/// Where word links come from, if not from a saved model.
 #[derive(Debug, Clone, Copy)]
 pub enum Words<'a> {
     /// From a model that is trained on the corpus.
     Train(&'a Training),
     /// These, for each pair. They must lie within their sentences.
     Given(&'a [Vec<WordLink>]),
+}
+
+impl Words<'_> {
+    /// `text` as the word model saw it, and the posteriors of its pairs.
+    pub fn posteriors(
+        self,
+        text: ParallelText,
+        progress: &dyn Progress,
+    ) -> Result<(Bitext, StoredPosteriors)> {
+        Ok(match self {
+            Self::Train(training) => {
+                let bitext = training.bitext(text)?;
+                let posteriors = training.method.train(&bitext, progress).1;
+                (bitext, posteriors)
+            }
+            Self::Given(links) => {
+                let bitext = text.finish(Default::default());
+                let posteriors = StoredPosteriors::from_links(&bitext, links);
+                (bitext, posteriors)
+            }
+        })
+    }
 }
 
 /// What [`align_with`] leaves beside the links.
@@ -115,27 +137,7 @@ pub fn align_with(
     options: &AlignOptions,
     progress: &dyn Progress,
 ) -> Result<Aligned> {
-    let text = ParallelText::from_treebank(corpus);
-    let (bitext, posteriors, tables) = match source {
-        Words::Train(training) => {
-            let bitext = training.bitext(text)?;
-            let posteriors = training.method.train(&bitext, progress).1;
-            (
-                bitext,
-                posteriors,
-                if options.scoring == Scoring::Overlap {
-                    None
-                } else {
-                    training.read_lexicons()?
-                },
-            )
-        }
-        Words::Given(links) => {
-            let bitext = text.finish(Default::default());
-            let posteriors = StoredPosteriors::from_links(&bitext, links);
-            (bitext, posteriors, None)
-        }
-    };
+    let (bitext, posteriors) = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
     tracing::info!("learned the word model");
     let lexicon;
     let scorer: Box<dyn Scorer> = match options.scoring {
@@ -143,6 +145,10 @@ pub fn align_with(
             Box::new(with_labels(&count_labels(corpus, &bitext, &posteriors, &options.search)))
         }
         Scoring::Published(score) => {
+            let tables = match source {
+                Words::Train(training) => training.read_lexicons()?,
+                Words::Given(_) => None,
+            };
             lexicon = tables.map_or_else(
                 || words::glossary(&posteriors, &bitext).counts.lexicon(0),
                 |tables| keyed(tables, &bitext),

@@ -1,7 +1,7 @@
 //! Pairing two treebanks by position, and refusing when that would be wrong.
 
 use super::slip::{Lengths, Slip};
-use crate::corpus::{ParallelTreebank, Treebank};
+use crate::corpus::{ParallelTreebank, Text, Treebank};
 use crate::error::{Error, OutOfStep, Quote, Result, shorten};
 use crate::tree::Tree;
 use rayon::prelude::*;
@@ -37,12 +37,16 @@ pub fn pair(sides: [Treebank; 2], step_check: StepCheck) -> Result<ParallelTreeb
 
 pub(super) fn check(sides: &[Treebank; 2], check: StepCheck) -> Result<()> {
     check_outlines(sides.each_ref().map(Outline::of), "tree", check, &|side, n| {
-        opening_words(&sides[side].trees[n])
+        tree_opening(&sides[side].trees[n])
     })
 }
 
-pub(super) fn opening_words(tree: &Tree) -> String {
-    tree.words().take(40).map(|word| tree.word(word)).collect::<Vec<_>>().join(" ")
+pub(super) fn opening<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    words.take(40).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn tree_opening(tree: &Tree) -> String {
+    opening(tree.words().map(|word| tree.word(word)))
 }
 
 /// An empty file is what a failed export leaves.
@@ -69,6 +73,15 @@ impl<'a> Outline<'a> {
             name: &side.name,
             lengths: side.trees.par_iter().map(Tree::word_count).collect(),
             lines: &side.lines,
+        }
+    }
+
+    /// Of plain text, in which sentence n is line n.
+    pub fn of_text(name: &'a str, text: &Text) -> Self {
+        Self {
+            name,
+            lengths: (0..text.len()).map(|n| text.sentence(n).len()).collect(),
+            lines: &[],
         }
     }
 

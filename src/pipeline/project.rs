@@ -1,6 +1,6 @@
 //! A treebank beside its plain translation.
 
-use super::pairing::{Outline, StepCheck, check_outlines, opening_words};
+use super::pairing::{Outline, StepCheck, check_outlines, opening, tree_opening};
 use super::text::read_side;
 use crate::Result;
 use crate::corpus::{Bitext, ParallelText, Text, Treebank};
@@ -23,16 +23,12 @@ impl Projection {
     pub fn new(trees: Treebank, plain: Input, check: StepCheck) -> Result<Self> {
         let name = plain.name().to_owned();
         let plain = read_side(plain, Factors::Keep, &())?;
-        let lengths = (0..plain.len()).map(|n| plain.sentence(n).len()).collect();
+
         let words = |side, n| {
-            if side == 0 {
-                opening_words(&trees.trees[n])
-            } else {
-                plain.forms(n).take(40).collect::<Vec<_>>().join(" ")
-            }
+            if side == 0 { tree_opening(&trees.trees[n]) } else { opening(plain.forms(n)) }
         };
         check_outlines(
-            [Outline::of(&trees), Outline { name: &name, lengths, lines: &[] }],
+            [Outline::of(&trees), Outline::of_text(&name, &plain)],
             "sentence",
             check,
             &words,

@@ -33,19 +33,14 @@ pub fn stream_trees(
     mut take: impl FnMut(ParallelTreebank) -> Result<()>,
 ) -> Result<()> {
     let [source, target] = paths else {
-        let mut lines = Lines::new(Input::open_as(&paths[0], options.read.encoding)?);
-        loop {
-            let batch = lines.next(None)?;
-            if batch.is_empty() {
-                return Ok(());
-            }
+        return Lines::each_batch(Input::open_as(&paths[0], options.read.encoding)?, |batch| {
             let source = Source::new(batch.to_input(), None)?;
             take(if source.format() == Format::Jsonl {
                 jsonl::read(source.into_input())
             } else {
                 bitext::read_tree_pairs(source.into_input())
-            }?)?;
-        }
+            }?)
+        });
     };
     let sources = [Source::open(source, options.read)?, Source::open(target, options.read)?];
     let mut waiting = sources

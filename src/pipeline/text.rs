@@ -1,10 +1,10 @@
 //! Reading sentence pairs for the word models, from text or from any treebank.
 
-use super::pairing::{Outline, StepCheck, check_outlines};
+use super::pairing::{Outline, StepCheck, check_outlines, opening};
 use super::{Collection, LoadOptions, load_from};
 use crate::corpus::{ParallelText, Text};
 use crate::format::bitext::{self, Factors};
-use crate::format::{Batch, Input, Lines, Source};
+use crate::format::{Input, Lines, Source};
 use crate::{Error, Progress, Result};
 use std::path::PathBuf;
 
@@ -48,7 +48,7 @@ fn read_text(
     progress.begin("reading text", None);
     let (mut text, name) = (ParallelText::default(), first.name().to_owned());
     match open_target(others, options)? {
-        None => each_batch(first, |batch| {
+        None => Lines::each_batch(first, |batch| {
             bitext::read_pairs(batch, &mut text).map(|()| progress.advance(batch.len()))
         })?,
         Some(second) => {
@@ -58,15 +58,8 @@ fn read_text(
                 || read_side(second, Factors::Split, &()),
             );
             text.sides = [source?, target?];
-            let words = |side: usize, n: usize| {
-                text.sides[side].forms(n).take(40).collect::<Vec<_>>().join(" ")
-            };
-            let lengths = |side: &Text| (0..side.len()).map(|n| side.sentence(n).len()).collect();
-            let outlines = [0, 1].map(|side| Outline {
-                name: &names[side],
-                lengths: lengths(&text.sides[side]),
-                lines: &[],
-            });
+            let words = |side: usize, n: usize| opening(text.sides[side].forms(n));
+            let outlines = [0, 1].map(|side| Outline::of_text(&names[side], &text.sides[side]));
             // Bad pairs are what the scores are for, so only the counts must agree.
             check_outlines(outlines, "line", StepCheck::Off, &words)?;
         }
@@ -77,7 +70,7 @@ fn read_text(
 /// The sentences of one text file.
 pub fn read_side(input: Input, factors: Factors, progress: &dyn Progress) -> Result<Text> {
     let mut text = Text::default();
-    each_batch(input, |batch| {
+    Lines::each_batch(input, |batch| {
         bitext::read_sentences(batch, factors, &mut text).map(|()| progress.advance(batch.len()))
     })?;
     Ok(text)
@@ -90,19 +83,6 @@ fn open_target(others: &[PathBuf], options: &LoadOptions) -> Result<Option<Input
         _ => Err(Error::Arguments(
             "give two text files, or one with `source ||| target` lines".into(),
         )),
-    }
-}
-
-pub(super) fn each_batch(
-    input: Input,
-    mut take: impl FnMut(&mut Batch) -> Result<()>,
-) -> Result<()> {
-    let mut lines = Lines::new(input);
-    loop {
-        match lines.next(None)? {
-            batch if batch.is_empty() => return Ok(()),
-            mut batch => take(&mut batch)?,
-        }
     }
 }
 
@@ -123,7 +103,7 @@ pub fn stream_text(
             paths[1 - short].display()
         ))
     };
-    each_batch(first, |batch| {
+    Lines::each_batch(first, |batch| {
         if count == 0 && !is_text && Source::new(batch.to_input(), None)?.is_recognised() {
             let name = batch.to_input().name().to_owned();
             return Err(Error::Job(format!(

@@ -6,8 +6,10 @@ use std::ops::Bound;
 
 /// The symmetrisations of Koehn, Och and Marcu (2003).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Heuristic {
     /// The links of both directions.
+    #[cfg_attr(feature = "cli", value(alias = "intersect"))]
     Intersection,
     /// The links of either.
     Union,

@@ -64,10 +64,8 @@ fn read_between(
                 [None] => out.push(Item::Skipped("subcorpus groups")),
             },
             ("graph" | "t" | "nt", true) => {
-                {
-                    out.push(Item::FaultyTree(tags.fault(&tag, "this stands outside any <s>")));
-                    return Ok(());
-                };
+                out.push(Item::FaultyTree(tags.fault(&tag, "this stands outside any <s>")));
+                return Ok(());
             }
             _ => {}
         }
