@@ -1,6 +1,6 @@
 //! `treelink words`
 
-use crate::Failure;
+use crate::{Failure, stream};
 
 use crate::console::{Console, count};
 use crate::files::{self, Sentences};
@@ -99,7 +99,7 @@ impl Arguments {
             }
             pipeline::stream_text(paths, &options, self.sentences.text, align)?;
         } else if saved.is_some() && pipeline::can_stream(paths, &options) {
-            pipeline::stream_trees(paths, &options, |trees| {
+            stream::trees(paths, &options, console, |trees| {
                 align(ParallelText::from_treebank(&trees))
             })?;
         } else {

@@ -287,3 +287,18 @@ fn a_word_list_may_be_quoted_and_in_the_named_encoding() {
     scratch.write("list", b"\"a\"\t\"x\"\n\"b\"\t\"\xe9\"\n\"c\"\t\"z\"\n");
     assert!(scratch.ok("words latin --encoding latin1 --dictionary list").starts_with(SWAPPED));
 }
+
+#[test]
+fn a_streamed_tree_that_is_too_long_is_reported() {
+    let scratch = scratch();
+    scratch.ok("train cipher -o model");
+    scratch.write(
+        "long",
+        format!("(S (X a)) ||| (S (X а))\n(S {}) ||| (S (X а))\n", "(X a)".repeat(1025)),
+    );
+    for command in ["words", "align"] {
+        let run = scratch.run(&format!("{command} long --model model"));
+        assert_eq!(run.out.lines().nth(1), Some(""));
+        assert_mentions(&run.err, &["long:2: pair 2 is left out", "1025 words"]);
+    }
+}
