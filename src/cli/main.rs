@@ -5,14 +5,18 @@ mod check;
 mod combine;
 mod console;
 mod convert;
+mod draw;
 mod eval;
 mod files;
 mod method;
 mod project;
+mod review;
 mod rules;
 mod stream;
+mod templates;
 mod train;
 mod training;
+mod translate;
 mod words;
 
 use clap::{Parser, Subcommand};
@@ -55,6 +59,10 @@ Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
 enum Command {
     Align(align::Arguments),
     Rules(rules::Arguments),
+    Translate(translate::Arguments),
+    Draw(draw::Arguments),
+    Review(review::Arguments),
+    Templates(templates::Arguments),
     Words(words::Arguments),
     Train(train::Arguments),
     Export(train::Export),
@@ -89,6 +97,10 @@ fn main() -> ExitCode {
     let outcome = pipeline::with_threads(threads, || match &cli.command {
         Command::Align(arguments) => arguments.run(&console),
         Command::Rules(arguments) => arguments.run(&console),
+        Command::Translate(arguments) => arguments.run(&console),
+        Command::Draw(arguments) => arguments.run(&console),
+        Command::Review(arguments) => arguments.run(&console),
+        Command::Templates(arguments) => arguments.run(&console),
         Command::Words(arguments) => arguments.run(&console),
         Command::Train(arguments) => arguments.run(&console),
         Command::Export(arguments) => arguments.run(),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod links;
+pub mod translation;
 mod words;
 
 pub use analysis::{Analysis, DIFFERENCES, FREQUENCIES, LONGEST_JUMP, Nulls, RARE};

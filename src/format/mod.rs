@@ -3,6 +3,7 @@
 //! [`Source`] reads trees in any [`Format`], and [`Writer`] writes them.
 
 mod alpino;
+pub mod apertium;
 pub mod bitext;
 mod conllu;
 mod detect;
@@ -10,6 +11,7 @@ mod discbracket;
 pub mod dublin;
 mod export;
 mod input;
+pub mod journal;
 pub mod jsonl;
 pub mod lexicon;
 mod lines;
@@ -27,6 +29,7 @@ mod records;
 pub mod rule_text;
 mod source;
 pub mod stockholm;
+pub mod tables;
 mod tiger;
 mod writer;
 mod xml;

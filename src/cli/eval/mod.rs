@@ -1,6 +1,7 @@
 //! `treelink eval`
 
 mod links;
+mod translation;
 mod words;
 
 use crate::Failure;
@@ -10,6 +11,7 @@ use crate::console::Console;
 pub enum Arguments {
     Links(links::Links),
     Words(words::Words),
+    Translation(translation::Arguments),
 }
 
 impl Arguments {
@@ -17,6 +19,7 @@ impl Arguments {
         match self {
             Self::Links(arguments) => arguments.run(console),
             Self::Words(arguments) => arguments.run(console),
+            Self::Translation(arguments) => arguments.run(console),
         }
     }
 }

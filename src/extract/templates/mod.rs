@@ -1,0 +1,1 @@
+//! Alignment templates from phrase pairs.

@@ -1,0 +1,1 @@
+//! Apertium's streams and transfer files, and the text form of templates.

@@ -1,0 +1,1 @@
+//! The file that holds review work.

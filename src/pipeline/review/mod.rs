@@ -1,0 +1,1 @@
+//! Correcting links by hand.

@@ -1,0 +1,1 @@
+//! Learning transfer rules.

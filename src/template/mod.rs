@@ -1,0 +1,1 @@
+//! Plain data: lexical forms and alignment templates.

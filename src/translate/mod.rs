@@ -1,0 +1,3 @@
+//! Applying rules to new sentences.
+
+pub mod transfer;

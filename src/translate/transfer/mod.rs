@@ -1,0 +1,1 @@
+//! Applying alignment templates to lexical forms.
