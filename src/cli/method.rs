@@ -31,7 +31,7 @@ pub struct Method {
     save_lexicons: Vec<PathBuf>,
 
     #[command(flatten)]
-    words: WordSource,
+    pub words: WordSource,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,11 +47,12 @@ enum Scorer {
 impl Method {
     /// Whether any of these options was given.
     pub fn is_chosen(&self) -> bool {
-        self.scorer.is_some()
-            || self.skip.is_some()
-            || self.span1
-            || !self.save_lexicons.is_empty()
-            || self.words.is_chosen()
+        self.chooses_node_method() || self.words.is_chosen()
+    }
+
+    /// The same, without the options of the word model.
+    pub fn chooses_node_method(&self) -> bool {
+        self.scorer.is_some() || self.skip.is_some() || self.span1 || !self.save_lexicons.is_empty()
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {

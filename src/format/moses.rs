@@ -60,7 +60,7 @@ fn read_line(builder: &mut TreeBuilder, record: Record<'_>) -> Result<(), Box<Fa
 }
 
 /// The escapes of Moses's own tokeniser.
-fn escape(text: &str, out: &mut String, notes: &mut Notes) {
+pub(super) fn escape(text: &str, out: &mut String, notes: &mut Notes) {
     notes.token(text, out, |byte| {
         Some(match byte {
             b'&' => "&amp;",
