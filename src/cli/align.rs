@@ -2,12 +2,13 @@
 
 use crate::console::Console;
 use crate::files::{self, Corpus};
+use crate::gold::Gold;
 use crate::method::{self, Method};
-use crate::{Failure, rules, stream};
+use crate::{Failure, explain, rules, stream};
 use std::path::{Path, PathBuf};
 use treelink::Progress;
 use treelink::extract::RuleKind;
-use treelink::format::{Notes, Output};
+use treelink::format::{Notes, Output, TreeFormat};
 use treelink::pipeline::{
     self, Aligner, Collection, LoadOptions, PairFormat, RuleExtractor, Saving,
 };
@@ -31,6 +32,19 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 
+    /// Also write the source trees, as chosen from n-best lists or induced from plain text
+    #[arg(long, value_name = "FILE")]
+    source_trees: Option<PathBuf>,
+
+    /// Also write the target trees; both are in Penn brackets, unless FILE ends in .xml, .export,
+    /// .dbr or .jsonl
+    #[arg(long, value_name = "FILE")]
+    target_trees: Option<PathBuf>,
+
+    /// In place of the links, show each hypothesis of pair N with its score and what became of it
+    #[arg(long, value_name = "N", conflicts_with_all = ["to", "rules", "source_trees", "target_trees", "pair_list", "save_lexicons", "conflicts"])]
+    explain: Option<std::num::NonZeroUsize>,
+
     /// Also write which sentences each pair is made of, counted from 1
     #[arg(long, value_name = "FILE")]
     pair_list: Option<PathBuf>,
@@ -41,6 +55,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     method: Method,
+
+    #[command(flatten)]
+    gold: Gold,
 }
 
 const EXAMPLES: &str = "\
@@ -48,11 +65,14 @@ Examples:
   treelink align source.penn target.penn -o links.txt --rules rules.txt
   treelink align en.conllu de.conllu --pairs auto -o aligned.jsonl.gz
   treelink align *alignments*.xml -o aligned/ --redo-author treelink
+  treelink align source.penn target.txt --target-trees induced.penn
+  treelink align source.penn target.penn --accepted sure.links --explain 12
   treelink align source.penn target.penn --scorer score2 --skip 2 --span1";
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        let inputs = || self.corpus.paths.iter().chain(self.method.inputs());
+        let inputs =
+            || self.corpus.paths.iter().chain(self.method.inputs()).chain(self.gold.inputs());
         files::check_distinct(inputs(), [])?;
         let mut options = self.corpus.options();
         options.redo_authors.clone_from(&self.redo_author);
@@ -74,19 +94,42 @@ impl Arguments {
         if collection.reopened == 0 && !self.redo_author.is_empty() {
             console.report("warning: no link has the author that --redo-author names");
         }
-        let others: Vec<_> =
-            self.rules.iter().chain(&self.pair_list).chain(self.method.outputs()).collect();
+        let linker = |corpus: &mut _| {
+            self.method.learning_linker(corpus, options.read, model.as_ref(), &self.gold, console)
+        };
+        if let Some(number) = self.explain {
+            files::check_distinct(inputs().chain(files::read_from(&collection)), [&self.output])?;
+            let pairs = collection.corpus.len();
+            if number.get() > pairs {
+                return Err(Failure::Usage(format!(
+                    "--explain {number}: the last pair is {pairs}"
+                )));
+            }
+            files::warn_of_oversize(&collection, console);
+            let (mut output, linker) =
+                (Output::create(&self.output)?, linker(&mut collection.corpus)?);
+            console.clear();
+            output.write(&explain::table(&linker.explain(&collection.corpus, number.get() - 1)))?;
+            return Ok(output.commit()?);
+        }
+        let extras = [&self.rules, &self.pair_list, &self.source_trees, &self.target_trees];
+        let others = extras.into_iter().flatten().chain(self.method.outputs()).collect();
         let saving = plan_saving(&collection, self.to, &self.output, inputs(), others)?;
         let create = |path: &Option<PathBuf>| path.as_ref().map(Output::create).transpose();
         let (mut rules_output, mut list_output) = (create(&self.rules)?, create(&self.pair_list)?);
+        let tree_outputs = [create(&self.source_trees)?, create(&self.target_trees)?];
 
         files::warn_of_oversize(&collection, console);
-        let (mut summary, mut outputs) = self.method.align(
-            &mut collection.corpus,
-            self.corpus.options().read,
-            model.as_ref(),
-            console,
-        )?;
+        let (mut summary, mut outputs) =
+            self.method.align_by(&mut collection.corpus, console, linker)?;
+        let paths = [&self.source_trees, &self.target_trees];
+        for ((output, path), side) in
+            tree_outputs.into_iter().zip(paths).zip(collection.corpus.sides())
+        {
+            let Some((mut output, path)) = output.zip(path.as_ref()) else { continue };
+            console.notes(&pipeline::write_trees(&side.trees, tree_format(path), &mut output)?);
+            outputs.push(output);
+        }
         if let Some(output) = &mut rules_output {
             summary += &format!(
                 ", {}",
@@ -110,7 +153,12 @@ impl Arguments {
     fn streamed_format(&self) -> Option<PairFormat> {
         let format = self.to.or(format_by_name(&self.output)).unwrap_or(PairFormat::Links);
         (format != PairFormat::Stockholm
-            && self.pair_list.is_none()
+            && [&self.pair_list, &self.source_trees, &self.target_trees]
+                .iter()
+                .all(|file| file.is_none())
+            && self.explain.is_none()
+            && !self.gold.is_chosen()
+            && self.method.can_stream()
             && !files::is_folder(&self.output, false))
         .then_some(format)
     }
@@ -149,6 +197,13 @@ impl Arguments {
         console.summary(summary);
         Ok(())
     }
+}
+
+fn tree_format(path: &Path) -> TreeFormat {
+    [TreeFormat::TigerXml, TreeFormat::Export4, TreeFormat::Discbracket, TreeFormat::Jsonl]
+        .into_iter()
+        .find(|format| format.extension() == files::extension(path))
+        .unwrap_or(TreeFormat::Penn)
 }
 
 fn format_by_name(path: &Path) -> Option<PairFormat> {

@@ -8,7 +8,7 @@ use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, Oversize, ParallelTreeban
 use treelink::format::penn::LeafStyle;
 use treelink::format::{Encoding, Format, Input, ReadOptions, Source, links};
 use treelink::pipeline::{
-    self, Collection, FileOrder, LoadOptions, LoadedText, Pairing, StepCheck,
+    self, Annotation, Collection, FileOrder, LoadOptions, LoadedText, Pairing, StepCheck,
 };
 use treelink::{Error, Result};
 
@@ -50,7 +50,7 @@ impl Reading {
 /// `SOURCE TARGET`, or files that hold both.
 #[derive(clap::Args)]
 pub struct Corpus {
-    /// A source and a target treebank, or two folders of them; or files that hold both sides
+    /// A source and a target treebank or tokenised text, or two folders of treebanks; or files that hold both sides
     /// (jsonl, Stockholm TreeAligner, dublin). Gzip is read as it is, and `-` is standard input
     #[arg(required = true, value_name = "SOURCE TARGET")]
     pub paths: Vec<PathBuf>,
@@ -224,6 +224,28 @@ pub fn extension(path: &Path) -> String {
 
 pub fn read_links(path: &Path, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>>> {
     links::read(Input::open(path)?, corpus)
+}
+
+/// Reads links in any format, and warns of those that the corpus has no pair for.
+pub fn read_annotation(
+    path: &Path,
+    corpus: &ParallelTreebank,
+    console: &Console,
+) -> Result<Annotation> {
+    let annotation = Annotation::read(path, corpus)?;
+    if annotation.strays > 0 {
+        console.report(format_args!(
+            "warning: {} has links for {} whose words the corpus lacks",
+            path.display(),
+            count(annotation.strays, "pair")
+        ));
+    }
+    Ok(annotation)
+}
+
+/// Users' text, with nothing that would drive a terminal or break a line.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{FFFD}")
 }
 
 /// Leaves memory for the exit to free: millions of small frees on one thread take a while.

@@ -1,7 +1,7 @@
 //! Aligning with a saved model, a stretch of the input at a time.
 
 use crate::console::Console;
-use crate::files;
+use crate::{files, method};
 use std::path::PathBuf;
 use treelink::corpus::ParallelTreebank;
 use treelink::pipeline::{self, Aligner, LoadOptions, Summary};
@@ -43,5 +43,6 @@ pub fn align(
         console.advance(corpus.len());
         take(&corpus)
     })?;
+    method::warn(&summary, console);
     Ok(summary)
 }

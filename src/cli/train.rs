@@ -2,6 +2,7 @@
 
 use crate::console::{Console, count};
 use crate::files::{self, Sentences};
+use crate::gold::Gold;
 use crate::training::{self, TrainingArguments};
 use crate::{Failure, words};
 use std::path::PathBuf;
@@ -20,6 +21,9 @@ pub struct Arguments {
     output: PathBuf,
 
     #[command(flatten)]
+    gold: Gold,
+
+    #[command(flatten)]
     training: TrainingArguments,
 }
 
@@ -27,34 +31,45 @@ const EXAMPLES: &str = "\
 Examples:
   treelink train corpus.en corpus.fr -o en-fr.model
   treelink train source.penn target.penn --bitext big.en big.fr --dictionary words.tsv -o en-fr.model
+  treelink train source.penn target.penn --gold corrected.links -o project.model
   treelink export en-fr.model -o dictionary.tsv
   treelink export en-fr.model --lexicons lex.f2e lex.e2f";
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         files::check_distinct(
-            self.sentences.corpus.paths.iter().chain(self.training.inputs()),
+            self.sentences
+                .corpus
+                .paths
+                .iter()
+                .chain(self.training.inputs())
+                .chain(self.gold.inputs()),
             [&self.output],
         )?;
         let mut output = Output::create(&self.output)?;
-        let loaded = self.sentences.load(console)?;
+        let mut loaded = self.sentences.load(console)?;
         files::check_distinct(loaded.trees.iter().flat_map(files::read_from), [&self.output])?;
         words::warn_of_long_pairs(&loaded.text, 0, console);
-        let (pairs, trees) = (loaded.text.len(), loaded.trees.as_ref().map(|trees| &trees.corpus));
-        let model = Model::train(
-            loaded.text,
-            trees,
-            &self.training.settings(self.sentences.corpus.options().read),
-            console,
-        )?;
+        let training = self.training.settings(self.sentences.corpus.options().read);
+        let mut pairs = count(loaded.text.len(), "pair");
+        let model = match loaded.trees.as_mut().map(|trees| &mut trees.corpus) {
+            Some(trees) if self.gold.is_chosen() => {
+                let corrected = self.gold.attach(trees, console)?;
+                pairs += &format!(" ({} corrected)", corrected.len());
+                Model::train_on_gold(trees, &corrected, &training, console)?
+            }
+            None if self.gold.is_chosen() => {
+                return Err(Failure::Usage("--gold needs trees, but this is plain text".into()));
+            }
+            trees => Model::train(loaded.text, trees.as_deref(), &training, console)?,
+        };
         console.clear();
         model.write(&mut output)?;
         output.commit()?;
         let [source, target] =
             model.glossary().vocabularies.each_ref().map(|words| words.names().len());
         console.summary(format_args!(
-            "{}, {}, {}",
-            count(pairs, "pair"),
+            "{pairs}, {}, {}",
             count(source, "source word"),
             count(target, "target word")
         ));

@@ -1,6 +1,6 @@
 //! Links between words and between nodes.
 
-use crate::tree::NodeId;
+use crate::tree::{NodeId, Span, Yields};
 use std::sync::Arc;
 
 /// A link between two overt words, by their offsets in the two sentences.
@@ -61,6 +61,12 @@ impl NodeLink {
     /// The source node and the target node.
     pub fn nodes(&self) -> [NodeId; 2] {
         [self.source, self.target]
+    }
+
+    /// The two yields in tree order, unless a node has no overt words.
+    pub fn spans(&self, yields: &[Yields<'_>; 2]) -> Option<[Span; 2]> {
+        let spans = [yields[0].span(self.source), yields[1].span(self.target)];
+        spans.iter().all(|span| !span.is_empty()).then_some(spans)
     }
 }
 
@@ -133,4 +139,40 @@ pub struct PairLinks {
     pub nodes: Vec<NodeLink>,
     /// The name of the scorer that gave the scores.
     pub scorer: Option<std::borrow::Cow<'static, str>>,
+    /// Links that a person has ruled out. They are never made.
+    pub rejected: Vec<NodeLink>,
+    /// Whether a person has gone through the whole pair. Its links then stay as they are.
+    pub finished: bool,
+    /// What annotators have remarked. The aligner only keeps them.
+    pub comments: Vec<Comment>,
+}
+
+/// An annotator's remark.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Comment {
+    /// The source and the target node that it is about; `None` for the whole pair.
+    pub nodes: Option<[NodeId; 2]>,
+    /// The remark.
+    pub text: String,
+    /// Who made it.
+    pub author: Author,
+}
+
+impl PairLinks {
+    /// The links that the aligner keeps.
+    pub fn kept(&self) -> impl Iterator<Item = &NodeLink> {
+        self.nodes.iter().filter(|link| self.finished || link.author != Author::Treelink)
+    }
+
+    /// The links that count as gold: all but those that treelink made and nobody confirmed.
+    pub fn confirmed(&self) -> impl Iterator<Item = &NodeLink> {
+        self.nodes
+            .iter()
+            .filter(|link| self.finished || link.author.name() != Some(Author::TREELINK))
+    }
+
+    /// Whether the links that the pair lacks are wrong: it is finished, or has only confirmed links.
+    pub fn is_complete(&self) -> bool {
+        self.finished || (!self.nodes.is_empty() && self.confirmed().count() == self.nodes.len())
+    }
 }

@@ -1,14 +1,18 @@
 //! Plain data: parallel treebanks, interned sentences, links and lexicons.
 
 mod factor;
+mod guide;
 mod lexicon;
 mod links;
 mod text;
 mod treebank;
 
 pub use factor::{Factor, Key, Ranked, Vocabulary};
+pub use guide::Guide;
 pub use lexicon::{Glossary, Lexicon, LinkCounts};
-pub use links::{Author, LinkKind, NodeLink, PairLinks, Signature, WordAlignment, WordLink};
+pub use links::{
+    Author, Comment, LinkKind, NodeLink, PairLinks, Signature, WordAlignment, WordLink,
+};
 pub use text::{Bitext, FactorKind, ParallelText, Text, Token, fold_case, prefix};
 pub use treebank::{Bead, MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank, Treebank};
 

@@ -1,6 +1,6 @@
 //! Sentences as runs of small integers, which is how the word models see them.
 
-use super::{Factor, Key, MAX_WORDS, ParallelTreebank, Ranked};
+use super::{Factor, Guide, Key, MAX_WORDS, ParallelTreebank, Ranked};
 use crate::tree::{LEMMA, Tree};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -168,10 +168,12 @@ pub struct ParallelText {
     pub sides: [Text; 2],
     /// The last pairs are dictionary entries, one for each of these weights.
     pub entry_weights: Vec<f32>,
+    /// For the pairs that have accepted links, what those say about their words.
+    pub guides: foldhash::HashMap<usize, Guide>,
 }
 
 impl ParallelText {
-    /// The overt words of a treebank. An oversize pair is left empty.
+    /// The overt words of a treebank, guided by its confirmed links. An oversize pair is left empty.
     pub fn from_treebank(corpus: &ParallelTreebank) -> Self {
         let side = |side: usize| {
             let mut text = Text::default();
@@ -183,7 +185,13 @@ impl ParallelText {
             }
             text
         };
-        Self { sides: rayon::join(|| side(0), || side(1)).into(), entry_weights: Vec::new() }
+        let guide = |pair| Some((pair, Guide::of_pair(corpus.trees(pair), &corpus.links()[pair])?));
+        let fitting = (0..corpus.len()).filter(|&pair| corpus.oversize(pair).is_none());
+        Self {
+            sides: rayon::join(|| side(0), || side(1)).into(),
+            entry_weights: Vec::new(),
+            guides: fitting.filter_map(guide).collect(),
+        }
     }
 
     /// The number of pairs.
@@ -265,7 +273,7 @@ impl ParallelText {
         }
         let [source, target] = self.sides;
         let sides = rayon::join(|| source.choose(factors[0]), || target.choose(factors[1])).into();
-        Bitext { text: Self { sides, entry_weights: self.entry_weights }, factors }
+        Bitext { text: Self { sides, ..self }, factors }
     }
 }
 
@@ -307,6 +315,11 @@ impl Bitext {
         (pair + self.text.entry_weights.len())
             .checked_sub(self.len())
             .map(|entry| self.text.entry_weights[entry])
+    }
+
+    /// What accepted links say about the words of one pair.
+    pub fn guide(&self, pair: usize) -> Option<&Guide> {
+        self.text.guides.get(&pair)
     }
 
     /// The source and the target words of one pair.

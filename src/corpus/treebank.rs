@@ -96,6 +96,26 @@ impl ParallelTreebank {
         self.sides.each_ref().map(|side| &side.trees[pair])
     }
 
+    /// Whether every sentence has its tree for good: none is plain text or an n-best list.
+    pub fn is_settled(&self) -> bool {
+        self.sides.iter().flat_map(|side| &side.trees).all(Tree::is_settled)
+    }
+
+    /// The pairs that have something to teach: a link that is confirmed or rejected, or a person's
+    /// word that they are finished.
+    pub fn corrected_pairs(&self) -> Vec<usize> {
+        let is_corrected = |links: &PairLinks| {
+            links.finished || links.confirmed().chain(&links.rejected).next().is_some()
+        };
+        (0..self.len()).filter(|&pair| is_corrected(&self.links[pair])).collect()
+    }
+
+    /// Gives a pair other trees, with links that name their nodes.
+    pub fn replace(&mut self, pair: usize, trees: [Tree; 2], links: PairLinks) {
+        self.sides.iter_mut().zip(trees).for_each(|(side, tree)| side.trees[pair] = tree);
+        self.links[pair] = links;
+    }
+
     /// The links of each pair.
     pub fn links(&self) -> &[PairLinks] {
         &self.links

@@ -1,8 +1,8 @@
 //! Precision, recall and F of node links, pooled over the corpus.
 
+use super::Comparison;
 use crate::corpus::{NodeLink, ParallelTreebank};
 use crate::tree::{Span, Tree, Yields};
-use foldhash::HashSet;
 use rayon::prelude::*;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
@@ -81,41 +81,37 @@ pub fn score_links(
     predicted: &[Vec<NodeLink>],
     punctuation: Punctuation,
 ) -> LinkScores {
-    let pair = |(pair, (gold, predicted)): (usize, (&Vec<NodeLink>, &Vec<NodeLink>))| {
-        let trees = corpus.trees(pair);
-        let [gold, predicted] = [gold, predicted].map(|links| distinct(trees, links, punctuation));
-        let [lexical, non_lexical] = [true, false].map(|lexical| {
-            let one_word = |blocks: &Vec<Span>| matches!(blocks[..], [block] if block.len() == 1);
-            let in_class = |link: &&[Vec<Span>; 2]| link.iter().any(one_word) == lexical;
-            Tally {
-                gold: gold.iter().filter(in_class).count(),
-                predicted: predicted.iter().filter(in_class).count(),
-                correct: gold.intersection(&predicted).filter(in_class).count(),
-            }
-        });
-        LinkScores { lexical, non_lexical }
-    };
-    gold.par_iter().zip(predicted).enumerate().map(pair).reduce(LinkScores::default, |a, b| {
-        LinkScores { lexical: a.lexical + b.lexical, non_lexical: a.non_lexical + b.non_lexical }
-    })
+    let pairs = gold.par_iter().zip(predicted).enumerate().map(|(pair, (gold, predicted))| {
+        [gold, predicted].map(|links| (corpus.trees(pair), &links[..]))
+    });
+    Comparison::new(pairs, punctuation).scores()
 }
 
-fn distinct(
+/// The yields by which each link is compared; `None` if a side has nothing but ignored words.
+pub fn link_yields(
     trees: [&Tree; 2],
     links: &[NodeLink],
     punctuation: Punctuation,
-) -> HashSet<[Vec<Span>; 2]> {
-    let yields = trees.map(Yields::new);
+) -> Vec<Option<[Vec<Span>; 2]>> {
+    let (yields, trim) = (trees.map(Yields::new), trimmed_yields(trees, punctuation));
+    let blocks =
+        |link: &NodeLink| [0, 1].map(|side| yields[side].blocks(link.nodes()[side]).collect());
+    links.iter().map(blocks).map(trim).collect()
+}
+
+/// The same for any two yields of these trees, each as runs of sentence offsets.
+pub fn trimmed_yields(
+    trees: [&Tree; 2],
+    punctuation: Punctuation,
+) -> impl Fn([Vec<Span>; 2]) -> Option<[Vec<Span>; 2]> {
     let ignored = trees.map(|tree| {
         let ignore = |word| punctuation == Punctuation::Trim && is_punctuation(tree.word(word));
         tree.words().map(ignore).collect::<Vec<_>>()
     });
-    let trimmed = |link: &NodeLink| {
-        let sides =
-            [0, 1].map(|side| trim(yields[side].blocks(link.nodes()[side]), &ignored[side]));
+    move |yields| {
+        let sides = [0, 1].map(|side| trim(yields[side].iter().copied(), &ignored[side]));
         sides.iter().all(|blocks| !blocks.is_empty()).then_some(sides)
-    };
-    links.iter().filter_map(trimmed).collect()
+    }
 }
 
 fn trim(blocks: impl Iterator<Item = Span>, ignored: &[bool]) -> Vec<Span> {

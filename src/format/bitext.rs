@@ -4,26 +4,37 @@
 //! `|` is factored, as in Moses: `form|lemma|tag`.
 
 use super::records::{self, MARK, Record, each_line};
-use super::{Batch, Input, Lines, penn};
+use super::{Batch, Input, Item, Lines, penn};
 use crate::corpus::{PairLinks, ParallelText, ParallelTreebank, Text, Token};
 use crate::tree::TreeBuilder;
 use crate::{Fault, Result};
 
 const SEPARATOR: &str = "|||";
 
-fn push_sentence(sentence: &str, factors: Factors, text: &mut Text) {
+fn tokens(sentence: &str, factors: Factors) -> impl Iterator<Item = Token<'_>> {
     let tokens = || sentence.trim_start_matches(MARK).split_ascii_whitespace();
-    let whole = |form| Token { form, ..Token::default() };
-    let Some(bars) = (factors == Factors::Split).then(|| usual_bars(sentence, tokens)).flatten()
-    else {
-        return text.push(tokens().map(whole));
-    };
-    // From the right, so that a form keeps bars of its own.
-    text.push(tokens().map(|token| {
+    let bars = (factors == Factors::Split).then(|| usual_bars(sentence, tokens)).flatten();
+    tokens().map(move |token| {
+        let whole = Token { form: token, ..Token::default() };
+        let Some(bars) = bars else { return whole };
+        // From the right, so that a form keeps bars of its own.
         let mut fields: Vec<_> = token.rsplitn(bars + 1, '|').collect();
         let mut next = || fields.pop().filter(|field| !field.is_empty());
-        next().map_or(whole(token), |form| Token { form, lemma: next(), tag: next() })
-    }));
+        next().map_or(whole, |form| Token { form, lemma: next(), tag: next() })
+    })
+}
+
+fn push_sentence(sentence: &str, factors: Factors, text: &mut Text) {
+    text.push(tokens(sentence, factors));
+}
+
+/// A line as a string, which stands where a tree would. A blank line is a failed parse.
+pub(super) fn read_string(builder: &mut TreeBuilder, record: Record<'_>, out: &mut Vec<Item>) {
+    let string = record.text().map(|line| {
+        let words = tokens(line, Factors::Split);
+        builder.string(words.map(|word| (word.form, word.tag.unwrap_or_default(), word.lemma)))
+    });
+    out.push(Item::of(record.line, string));
 }
 
 /// The number of `|` that over half of the tokens have between their factors, if any.

@@ -39,6 +39,8 @@ pub enum Format {
     Stockholm,
     /// SubTreeAligner's input or output: a source tree, then its target tree
     Dublin,
+    /// Plain text, one tokenised sentence a line
+    Text,
 }
 
 impl Format {
@@ -58,6 +60,7 @@ impl Format {
             Self::Jsonl => "jsonl",
             Self::Stockholm => "stockholm",
             Self::Dublin => "dublin",
+            Self::Text => "text",
         }
     }
 

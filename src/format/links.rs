@@ -5,28 +5,36 @@
 
 use super::Input;
 use super::records::{self, Record, each_line};
-use crate::corpus::{Author, LinkKind, NodeLink, ParallelTreebank};
+use crate::corpus::{Author, LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::error::{Error, Fault, Result, shorten};
 use crate::tree::{NodeId, Span, Tree, Yields};
 use foldhash::HashMap;
 
 /// Appends the line of one pair. Links to nodes without overt words have no span, and are left out.
 pub fn write(trees: [&Tree; 2], links: &[NodeLink], out: &mut String) {
-    let [source, target] = trees.map(Yields::new);
-    let has_words = |link: &&NodeLink| {
-        !source.span(link.source).is_empty() && !target.span(link.target).is_empty()
-    };
-    for (n, link) in links.iter().filter(has_words).enumerate() {
+    let yields = trees.map(Yields::new);
+    for (n, link) in links.iter().filter(|link| link.spans(&yields).is_some()).enumerate() {
         if n > 0 {
             out.push(' ');
         }
-        write_blocks(source.blocks(link.source), out);
-        out.push(if link.kind == LinkKind::Fuzzy { '?' } else { '-' });
-        write_blocks(target.blocks(link.target), out);
+        write_spans(&yields, link, out);
         out.push('=');
         write_score(link.score, out);
     }
     out.push('\n');
+}
+
+/// A link without its score, for messages.
+pub fn link_name(yields: &[Yields<'_>; 2], link: &NodeLink) -> String {
+    let mut name = String::new();
+    write_spans(yields, link, &mut name);
+    name
+}
+
+fn write_spans([source, target]: &[Yields<'_>; 2], link: &NodeLink, out: &mut String) {
+    write_blocks(source.blocks(link.source), out);
+    out.push(if link.kind == LinkKind::Fuzzy { '?' } else { '-' });
+    write_blocks(target.blocks(link.target), out);
 }
 
 /// Appends a number between 0 and 1, with four decimals.
@@ -37,7 +45,8 @@ pub fn write_score(score: f32, out: &mut String) {
     out.push_str(&itoa::Buffer::new().format(10_000 + units % 10_000)[1..]);
 }
 
-fn write_blocks(blocks: impl Iterator<Item = Span>, out: &mut String) {
+/// Appends a yield, such as `0:2,5:7`.
+pub fn write_blocks(blocks: impl Iterator<Item = Span>, out: &mut String) {
     let mut digits = itoa::Buffer::new();
     for (n, block) in blocks.enumerate() {
         if n > 0 {
@@ -52,37 +61,120 @@ fn write_blocks(blocks: impl Iterator<Item = Span>, out: &mut String) {
 /// Reads the links of every pair of `corpus`. A span that matches no node is an error.
 pub fn read(input: Input, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>>> {
     let name = input.name().to_owned();
-    let line = |(): &mut (), record: Record<'_>| read_line(record, corpus).map(Some);
-    let mut pairs = records::collect(input, each_line(), line)?;
-    if pairs.len() < corpus.len() {
-        let (lines, wanted) = (pairs.len(), corpus.len());
+    let lines = read_some(input, corpus, false)?;
+    require_lines(&name, lines.len(), corpus.len())?;
+    Ok(lines.into_iter().map(|(_, links)| links).collect())
+}
+
+/// The links of one pair. Where the pair has a string or an n-best list, they come with the trees
+/// that they join.
+pub type Line = (Option<[Tree; 2]>, Vec<NodeLink>);
+
+/// Reads the links of the first pairs of `corpus`, or of all. On a side of plain text the spans
+/// induce a tree, and of an n-best list they take the first parse that has them all.
+pub fn read_lines(input: Input, corpus: &ParallelTreebank) -> Result<Vec<Line>> {
+    read_some(input, corpus, true)
+}
+
+/// An error if a file has fewer lines than the corpus has pairs.
+pub fn require_lines(name: &str, lines: usize, pairs: usize) -> Result<()> {
+    if lines < pairs {
         return Err(Error::Job(format!(
-            "{name} has {lines} lines, but the corpus has {wanted} pairs; \
+            "{name} has {lines} lines, but the corpus has {pairs} pairs; \
              a pair without links needs an empty line"
         )));
     }
-    pairs.truncate(corpus.len());
-    Ok(pairs)
+    Ok(())
 }
 
-fn read_line(record: Record<'_>, corpus: &ParallelTreebank) -> Result<Vec<NodeLink>, Box<Fault>> {
+fn read_some(input: Input, corpus: &ParallelTreebank, settles: bool) -> Result<Vec<Line>> {
+    let line = |(): &mut (), record: Record<'_>| read_line(record, corpus, settles).map(Some);
+    let mut lines = records::collect(input, each_line(), line)?;
+    lines.truncate(corpus.len());
+    Ok(lines)
+}
+
+/// A link as it is written.
+struct Written<'a> {
+    item: &'a str,
+    blocks: [Vec<Span>; 2],
+    kind: LinkKind,
+    score: f32,
+}
+
+fn read_line(
+    record: Record<'_>,
+    corpus: &ParallelTreebank,
+    settles: bool,
+) -> Result<Line, Box<Fault>> {
     let text = record.text()?.trim_start_matches(records::MARK);
-    if text.trim_ascii().is_empty() {
-        return Ok(Vec::new());
-    }
     if record.index >= corpus.len() {
         let cause = "each line, even an empty one, stands for one pair";
         let message = format!("links past the last of the {} pairs; {cause}", corpus.len());
-        return Err(record.fault(0, message));
+        let is_blank = text.trim_ascii().is_empty();
+        return if is_blank { Ok(Line::default()) } else { Err(record.fault(0, message)) };
     }
-    let nodes = corpus.trees(record.index).map(NodeIndex::new);
-    let link = |item: &str| {
-        read_link(item, &nodes, record.index).map_err(|message| record.fault_at(item, message))
+    let written = text
+        .split_ascii_whitespace()
+        .map(|item| parse_link(item).map_err(|message| record.fault_at(item, message)));
+    let written = written.collect::<Result<Vec<_>, _>>()?;
+    let trees = corpus.trees(record.index);
+    let settled = (settles && !written.is_empty() && !trees.iter().all(|tree| tree.is_settled()))
+        .then(|| settle(trees, &written).map_err(|(item, message)| record.fault_at(item, message)))
+        .transpose()?;
+    let nodes = settled.as_ref().map_or(trees, <[Tree; 2]>::each_ref).map(NodeIndex::new);
+    let link = |link: &Written<'_>| {
+        let node = |side: usize| {
+            nodes[side].find(&link.blocks[side]).ok_or_else(|| {
+                let (name, mut span) = (["source", "target"][side], String::new());
+                write_blocks(link.blocks[side].iter().copied(), &mut span);
+                let (pair, words) = (record.index + 1, nodes[side].words);
+                let place = format!("the {name} tree of pair {pair} ({words} words)");
+                record.fault_at(link.item, format!("{span} matches no node in {place}"))
+            })
+        };
+        let (kind, score, author) = (link.kind, link.score, Author::Unknown);
+        Ok(NodeLink { source: node(0)?, target: node(1)?, kind, score, author })
     };
-    text.split_ascii_whitespace().map(link).collect()
+    let links = written.iter().map(link).collect::<Result<_, Box<Fault>>>()?;
+    Ok((settled, links))
 }
 
-fn read_link(item: &str, nodes: &[NodeIndex; 2], pair: usize) -> Result<NodeLink, String> {
+/// The trees that have a node for each span, as far as there are any.
+fn settle<'a>(trees: [&Tree; 2], links: &[Written<'a>]) -> Result<[Tree; 2], (&'a str, String)> {
+    let parses = [0, 1].map(|side| {
+        let has_all = |parse: &&Tree| {
+            let nodes = NodeIndex::new(parse);
+            links.iter().all(|link| nodes.find(&link.blocks[side]).is_some())
+        };
+        trees[side].parses().find(has_all).unwrap_or(trees[side])
+    });
+    let tree = |side: usize| {
+        let (own, other) = (parses[side], parses[1 - side]);
+        if !own.is_string() {
+            return Ok(own.chosen());
+        }
+        let (partners, words) = (NodeIndex::new(other), own.word_count() as u32);
+        let spans = links.iter().filter_map(|link| match link.blocks[side][..] {
+            [span] if span.start < span.end && span.end <= words => {
+                let partner = partners.find(&link.blocks[1 - side]).filter(|_| !other.is_string());
+                Some((span, partner.map_or("", |node| other.label(node))))
+            }
+            _ => None,
+        });
+        own.induced(spans.collect(), other).map_err(|[first, second]| {
+            let item = links.iter().find(|link| link.blocks[side] == [second]).unwrap_or(&links[0]);
+            let (start, end) = (first.start, first.end);
+            (
+                item.item,
+                format!("this span crosses {start}:{end}, but the spans of a text must nest"),
+            )
+        })
+    };
+    Ok([tree(0)?, tree(1)?])
+}
+
+fn parse_link(item: &str) -> Result<Written<'_>, String> {
     let malformed = || {
         let item = shorten(item.chars(), 40);
         format!("`{item}` is not a node link such as `0:2-1:3` or `0:2-1:3=0.9`")
@@ -95,23 +187,34 @@ fn read_link(item: &str, nodes: &[NodeIndex; 2], pair: usize) -> Result<NodeLink
         return Err(format!("the score {score} is not between 0 and 1"));
     }
     let (source, target) = spans.split_once(['-', '?']).ok_or_else(malformed)?;
-    let node = |side: usize, text: &str| {
-        let blocks = read_blocks(text).ok_or_else(malformed)?;
-        nodes[side].find(&blocks).ok_or_else(|| {
-            let (name, words) = (["source", "target"][side], nodes[side].words);
-            format!(
-                "{text} matches no node in the {name} tree of pair {} ({words} words)",
-                pair + 1
-            )
-        })
+    let blocks = read_blocks(source).zip(read_blocks(target)).ok_or_else(malformed)?.into();
+    let kind = if spans.contains('?') { LinkKind::Fuzzy } else { LinkKind::Good };
+    Ok(Written { item, blocks, kind, score })
+}
+
+/// Moves links from the trees `from` to the nodes with the same yields in the trees `to`.
+///
+/// # Errors
+/// The name of a link for which `to` has no nodes.
+pub fn transfer(links: &mut PairLinks, from: [&Tree; 2], to: [&Tree; 2]) -> Result<(), String> {
+    let (yields, nodes) = (from.map(Yields::new), to.map(NodeIndex::new));
+    let moved = |old: [NodeId; 2]| {
+        let [source, target] = [0, 1]
+            .map(|side| nodes[side].find(&yields[side].blocks(old[side]).collect::<Vec<_>>()));
+        Some([source?, target?])
     };
-    Ok(NodeLink {
-        source: node(0, source)?,
-        target: node(1, target)?,
-        kind: if spans.contains('?') { LinkKind::Fuzzy } else { LinkKind::Good },
-        score,
-        author: Author::Unknown,
-    })
+    for links in [&mut links.nodes, &mut links.rejected] {
+        links.retain(|link| link.spans(&yields).is_some());
+        for link in links {
+            [link.source, link.target] =
+                moved(link.nodes()).ok_or_else(|| link_name(&yields, link))?;
+        }
+    }
+    for comment in &mut links.comments {
+        // A remark on nodes that are gone becomes one on the pair.
+        comment.nodes = comment.nodes.and_then(moved);
+    }
+    Ok(())
 }
 
 fn read_blocks(text: &str) -> Option<Vec<Span>> {

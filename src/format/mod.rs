@@ -31,6 +31,7 @@ mod source;
 pub mod stockholm;
 pub mod tables;
 mod tiger;
+pub mod translations;
 mod writer;
 mod xml;
 

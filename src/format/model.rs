@@ -2,14 +2,14 @@
 
 use super::{Input, Output};
 use crate::{Error, Result};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 use std::io::Read;
 use xxhash_rust::xxh3::xxh3_64;
 
 const TITLE: &[u8] = b"treelink model\n";
 /// The format version that is written. Postcard does not name fields, so any change to a stored
 /// type needs a new version, and a migration from the old one.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 pub(crate) fn write(model: &impl Serialize, output: &mut Output) -> Result<()> {
     let data = postcard::to_stdvec(model).expect("a model holds only sequences of known length");
@@ -18,7 +18,11 @@ pub(crate) fn write(model: &impl Serialize, output: &mut Output) -> Result<()> {
     )
 }
 
-pub(crate) fn read<T: DeserializeOwned>(mut input: Input) -> Result<T> {
+/// `decode` gets the file's version and its data.
+pub(crate) fn read<T>(
+    mut input: Input,
+    decode: impl FnOnce(u32, &[u8]) -> postcard::Result<T>,
+) -> Result<T> {
     let (name, mut bytes) = (input.name().to_owned(), Vec::new());
     let refuse = |reason: &str| Error::Job(format!("{name} {reason}"));
     input
@@ -34,14 +38,14 @@ pub(crate) fn read<T: DeserializeOwned>(mut input: Input) -> Result<T> {
     let damaged = || refuse("is cut short or damaged; copy it or train it again");
     let (version, rest) = bytes[TITLE.len()..].split_first_chunk().ok_or_else(damaged)?;
     let version = u32::from_le_bytes(*version);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(refuse(&format!(
-            "has format version {version}, but this treelink reads version {VERSION}"
+            "has format version {version}, but this treelink reads up to version {VERSION}"
         )));
     }
     let (checksum, data) = rest.split_first_chunk().ok_or_else(damaged)?;
     if u64::from_le_bytes(*checksum) != xxh3_64(data) {
         return Err(damaged());
     }
-    postcard::from_bytes(data).map_err(|_| damaged())
+    decode(version, data).map_err(|_| damaged())
 }

@@ -6,7 +6,7 @@
 use super::records::{ByLine, Cutter, Record, filled_lines};
 use super::{Format, Item, penn};
 use crate::Fault;
-use crate::tree::{RANK, Tree, TreeBuilder};
+use crate::tree::{PARSER_SCORE, RANK, Tree, TreeBuilder};
 
 fn is_scores(text: &str) -> bool {
     text.split_ascii_whitespace().all(|score| score.parse::<f64>().is_ok())
@@ -116,7 +116,7 @@ fn read_list(
         tree.annotate(RANK, itoa::Buffer::new().format(parses.len() + 1));
         for (name, value) in [
             ("nbest.sentence", promised.map_or("", |(_, id)| id)),
-            ("nbest.score", std::mem::take(&mut score)),
+            (PARSER_SCORE, std::mem::take(&mut score)),
         ] {
             if !value.is_empty() {
                 tree.annotate(name, value);

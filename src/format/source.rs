@@ -87,6 +87,12 @@ impl Source {
         self.format.is_some()
     }
 
+    /// Takes it for plain text if nothing says that it holds trees.
+    #[must_use]
+    pub fn or_text(self) -> Self {
+        Self { format: self.format.or(Some(Format::Text)), ..self }
+    }
+
     /// Whether it holds both sides of a corpus.
     pub fn is_parallel(&self) -> bool {
         match self.format() {
@@ -140,6 +146,7 @@ impl Source {
             Format::BerkeleyKbest | Format::BllipNbest => {
                 blocks(input, nbest::cutter(), move |b, r, out| nbest::read(b, r, format, out))
             }
+            Format::Text => blocks(input, each_line(), bitext::read_string),
             Format::Jsonl => blocks(input, each_line(), jsonl::read_tree),
             Format::Penn | Format::Stockholm | Format::Dublin => {
                 blocks(input, penn::cutter(head), move |b, r, out| style.read(b, r, out))
@@ -162,11 +169,17 @@ impl Source {
         Ok(treebank)
     }
 
-    /// Adds the trees among `items`, only the best of an n-best list, up to the first fault.
+    /// Adds the trees among `items`, up to the first fault. The later parses of an n-best list
+    /// become alternatives of its first.
     pub fn keep_best(items: Vec<Item>, treebank: &mut Treebank) -> Result<()> {
         for item in items {
             match item {
                 Item::Tree(line, tree) if tree.is_best_parse() => treebank.push(line, tree),
+                Item::Tree(_, parse) => {
+                    if let Some(first) = treebank.trees.last_mut() {
+                        first.push_alternative(parse);
+                    }
+                }
                 Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault.into()),
                 _ => {}
             }

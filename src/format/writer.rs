@@ -113,7 +113,11 @@ impl Writer {
             (self.format.is_continuous() && tree.is_reordered()).then(|| raise(tree, notes).tree);
         let tree = raised.as_ref().unwrap_or(tree);
         for (owner, name, value) in tree.all_attributes() {
-            if name != VIRTUAL && value != "--" && !self.carries(tree, owner, name) {
+            if name != VIRTUAL
+                && name != tree::STRING
+                && value != "--"
+                && !self.carries(tree, owner, name)
+            {
                 notes.drop(name, 1);
             }
         }

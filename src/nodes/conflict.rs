@@ -1,6 +1,7 @@
 //! Well-formedness: a node is linked at most once, descendants of a linked node link only to
 //! descendants of its partner, and ancestors only to ancestors.
 
+use super::{Exact, independent};
 use crate::corpus::NodeLink;
 use crate::tree::{Span, Yields};
 use std::cmp::Reverse;
@@ -18,23 +19,32 @@ pub fn conflict(a: [Span; 2], b: [Span; 2]) -> bool {
     !source.0 | (source != target)
 }
 
-/// The links that remain when each one that conflicts with a better one is dropped. Good links come
-/// before fuzzy ones, then higher scores, then larger phrases.
+/// Every two of `links` that conflict, by their indices.
+pub fn conflicts(yields: &[Yields<'_>; 2], links: &[NodeLink]) -> Vec<[usize; 2]> {
+    let spans = links.iter().enumerate().filter_map(|(n, link)| Some((n, link.spans(yields)?)));
+    let spans: Vec<_> = spans.collect();
+    let later = |(at, &(first, a)): (usize, &(usize, [Span; 2]))| {
+        spans[at + 1..].iter().filter(move |b| conflict(a, b.1)).map(move |b| [first, b.0])
+    };
+    spans.iter().enumerate().flat_map(later).collect()
+}
+
+/// The largest subset of `links` in which no two conflict. Among those of one size it prefers good
+/// links to fuzzy ones, then higher scores, then larger phrases. Where [`Exact`] would be cut short,
+/// it is the largest found.
 pub fn well_formed_subset<'a>(
     yields: &[Yields<'_>; 2],
     links: &'a [NodeLink],
 ) -> Vec<&'a NodeLink> {
-    let spans = |link: &NodeLink| [yields[0].span(link.source), yields[1].span(link.target)];
-    let mut ranked: Vec<_> = links.iter().map(|link| (spans(link), link)).collect();
-    ranked.retain(|([source, target], _)| !source.is_empty() && !target.is_empty());
+    let ranked = links.iter().filter_map(|link| Some((link.spans(yields)?, link)));
+    let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|([source, target], link)| {
         (link.kind as u8, Reverse((link.score.abs().to_bits(), source.len() + target.len())))
     });
-    let mut kept: Vec<([Span; 2], &NodeLink)> = Vec::with_capacity(ranked.len());
-    for (spans, link) in ranked {
-        if !kept.iter().any(|other| conflict(spans, other.0)) {
-            kept.push((spans, link));
-        }
-    }
-    kept.into_iter().map(|(_, link)| link).collect()
+    // All the bonuses for rank together are worth less than one link.
+    let bonus = |rank: usize| (ranked.len() - rank) as f64 / (ranked.len() + 1).pow(2) as f64;
+    let weighed: Vec<_> =
+        (0..ranked.len()).map(|rank| (ranked[rank].0, 1.0 + bonus(rank))).collect();
+    let (kept, _) = independent::heaviest(&weighed, Exact::default().bound);
+    kept.into_iter().map(|rank| ranked[rank].1).collect()
 }

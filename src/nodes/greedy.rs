@@ -43,9 +43,7 @@ impl Search for Greedy {
         let mut stages = [Vec::with_capacity(hypotheses.len()), Vec::new()];
         for hypothesis in hypotheses {
             let spans = hypothesis.spans(candidates);
-            if !decided.rejected.contains(&spans)
-                && !decided.accepted.iter().any(|&accepted| conflict(spans, accepted))
-            {
+            if decided.allows(spans) {
                 let waits = self.span1 && spans.iter().any(|span| span.len() == 1);
                 stages[usize::from(waits)].push(Entry { hypothesis, spans });
             }

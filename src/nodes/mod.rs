@@ -1,22 +1,33 @@
 //! From word evidence to node links: a [`Scorer`] proposes, and a [`Search`] picks.
 
+mod calibrated;
 mod candidates;
 mod conflict;
+mod exact;
 mod greedy;
+mod independent;
 mod label_prior;
+mod linking;
+mod mass;
 mod overlap;
+mod parses;
 mod project;
 mod published;
+mod strings;
 
+pub use calibrated::{Calibrated, HabitCounts, Habits, Lessons, Penalties, Weights};
 pub use candidates::{Candidate, Candidates};
-pub use conflict::{conflict, well_formed_subset};
+pub use conflict::{conflict, conflicts, well_formed_subset};
+pub use exact::Exact;
 pub use greedy::{Greedy, Skip};
 pub use label_prior::{LabelCounts, LabelPrior};
+pub use linking::{Procedure, Verdict};
 pub use overlap::Overlap;
+pub use parses::ParseChoice;
 pub use project::project;
 pub use published::{Published, PublishedScore};
 
-use crate::corpus::Key;
+use crate::corpus::{Key, LinkKind};
 use crate::tree::Span;
 use crate::words::Posteriors;
 
@@ -47,6 +58,11 @@ pub trait Scorer: Sync {
 
     /// The hypotheses that are worth linking, in any order.
     fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis>;
+
+    /// The type of a link with this score.
+    fn kind(&self, _score: f64) -> LinkKind {
+        LinkKind::Good
+    }
 }
 
 /// Links that have been settled already, each as a source and a target yield in tree order.
@@ -58,6 +74,23 @@ pub struct Decided {
     pub rejected: Vec<[Span; 2]>,
 }
 
+impl Decided {
+    /// Whether a new link may have these yields.
+    #[inline]
+    pub fn allows(&self, spans: [Span; 2]) -> bool {
+        !self.rejected.contains(&spans) && !self.accepted.iter().any(|&link| conflict(spans, link))
+    }
+}
+
+/// What a search came to.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Found {
+    /// The new links.
+    pub links: Vec<Hypothesis>,
+    /// Whether the search reached its bound on work, so that better links may exist.
+    pub is_cut_short: bool,
+}
+
 /// Picks a well-formed set of links.
 pub trait Search: Sync {
     /// The new links. None is in [`conflict`] with another, or with an accepted link.
@@ -67,10 +100,27 @@ pub trait Search: Sync {
         hypotheses: Vec<Hypothesis>,
         decided: &Decided,
     ) -> Vec<Hypothesis>;
+
+    /// The same, from a search that may be cut short.
+    fn find(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        hypotheses: Vec<Hypothesis>,
+        decided: &Decided,
+    ) -> Found {
+        Found { links: self.search(candidates, hypotheses, decided), is_cut_short: false }
+    }
 }
 
 impl Hypothesis {
+    /// The source and the target index.
+    #[inline]
+    pub fn indices(self) -> [u32; 2] {
+        [self.source, self.target]
+    }
+
     /// The source and the target yield.
+    #[inline]
     pub fn spans(self, candidates: &[Candidates<'_>; 2]) -> [Span; 2] {
         [candidates[0][self.source as usize].span, candidates[1][self.target as usize].span]
     }

@@ -1,47 +1,42 @@
 //! The main job: learn the words, score the nodes, pick the links.
 
-use super::Training;
-use crate::corpus::{
-    Author, Bitext, Glossary, Lexicon, LinkKind, NodeLink, PairLinks, ParallelText,
-    ParallelTreebank, WordLink,
-};
-use crate::format::lexicon;
-use crate::nodes::{
-    Candidates, Decided, Evidence, Greedy, Hypothesis, LabelCounts, LabelPrior, Overlap, Published,
-    PublishedScore, Scorer, Search,
-};
-use crate::tree::Yields;
-use crate::words::{self, StoredPosteriors, WordModel};
+use super::{Linker, Training};
+use crate::corpus::{Bitext, Glossary, ParallelText, ParallelTreebank, WordLink};
+use crate::nodes::{Exact, Greedy, ParseChoice, PublishedScore};
+use crate::words::StoredPosteriors;
 use crate::{Progress, Result};
-use rayon::prelude::*;
-
-/// The default scorer links down to this score.
-const THRESHOLD: f64 = 0.4;
-/// Hypotheses above this score count as chances that a pair of labels had.
-const CONTENDER: f64 = 0.25;
-/// Hypotheses at or below this score are not rescued by their labels.
-const HOPELESS: f64 = 0.2;
-/// Label shares settle long before this many pairs.
-const LABEL_SAMPLE: usize = 10_000;
 
 /// Which node score to use.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scoring {
-    /// [`Overlap`], with one round of self-training on labels.
+    /// [`Calibrated`](crate::nodes::Calibrated): the chance that a link is right.
     #[default]
+    Calibrated,
+    /// [`Overlap`](crate::nodes::Overlap), with one round of self-training on labels.
     Overlap,
     /// A score of Tinsley et al. (2007), with tables counted from the word model's links.
     Published(PublishedScore),
 }
 
 /// The settings of [`align`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct AlignOptions {
     /// The node score.
     pub scoring: Scoring,
-    /// The search.
+    /// The search, unless `exact` is given.
     pub search: Greedy,
+    /// The search for the highest sum of scores.
+    pub exact: Option<Exact>,
+    /// Only links that score more than this are made. `None` is the scorer's own choice.
+    pub threshold: Option<f64>,
+    /// See [`Procedure::rescore`](crate::nodes::Procedure::rescore).
+    pub rescore: bool,
+    /// A word may be linked to several words.
+    pub many_to_one: bool,
+    /// For sides that are n-best lists.
+    pub parses: ParseChoice,
 }
 
 /// What an alignment came to.
@@ -58,22 +53,37 @@ pub struct Summary {
     pub linked_nodes: usize,
     /// Pairs that have no words on one side, as after a failed parse.
     pub empty_pairs: usize,
+    /// Sentences of plain text that were given a tree.
+    pub induced_trees: usize,
+    /// Sentences whose tree is not the first of its n-best list.
+    pub later_parses: usize,
+    /// The pairs in which the search reached its bound on work, from 0.
+    pub cut_short: Vec<usize>,
+    /// Each two given links that conflict, as the `links` format writes them, after their pair.
+    pub conflicts: Vec<(usize, [String; 2])>,
 }
 
 impl Summary {
-    /// Adds the figures of `other`.
+    /// Adds the figures of `other`, whose pairs come after these.
     pub fn merge(&mut self, other: &Self) {
+        let before = self.pairs;
+        self.cut_short.extend(other.cut_short.iter().map(|pair| before + pair));
+        let conflicts = other.conflicts.iter();
+        self.conflicts.extend(conflicts.map(|(pair, links)| (before + pair, links.clone())));
         self.pairs += other.pairs;
         self.links += other.links;
         self.nodes += other.nodes;
         self.linked_nodes += other.linked_nodes;
         self.empty_pairs += other.empty_pairs;
+        self.induced_trees += other.induced_trees;
+        self.later_parses += other.later_parses;
     }
 }
 
 /// Learns a word model from `corpus`, and gives each pair its word links and node links.
 ///
-/// Node links by anyone but treelink are kept, and the new ones are found around them.
+/// Node links by anyone but treelink are kept, and the new ones are found around them. A sentence of
+/// plain text is replaced by the tree that its links induce, and an n-best list by one of its parses.
 pub fn align(
     corpus: &mut ParallelTreebank,
     options: &AlignOptions,
@@ -119,14 +129,13 @@ impl Words<'_> {
 pub struct Aligned {
     /// The figures.
     pub summary: Summary,
-    bitext: Bitext,
-    posteriors: StoredPosteriors,
+    linker: Linker<'static>,
 }
 
 impl Aligned {
     /// The word links, counted.
     pub fn glossary(&self) -> Glossary {
-        words::glossary(&self.posteriors, &self.bitext)
+        self.linker.glossary()
     }
 }
 
@@ -137,147 +146,6 @@ pub fn align_with(
     options: &AlignOptions,
     progress: &dyn Progress,
 ) -> Result<Aligned> {
-    let (bitext, posteriors) = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
-    tracing::info!("learned the word model");
-    let lexicon;
-    let scorer: Box<dyn Scorer> = match options.scoring {
-        Scoring::Overlap => {
-            Box::new(with_labels(&count_labels(corpus, &bitext, &posteriors, &options.search)))
-        }
-        Scoring::Published(score) => {
-            let tables = match source {
-                Words::Train(training) => training.read_lexicons()?,
-                Words::Given(_) => None,
-            };
-            lexicon = tables.map_or_else(
-                || words::glossary(&posteriors, &bitext).counts.lexicon(0),
-                |tables| keyed(tables, &bitext),
-            );
-            Box::new(Published { score, lexicon: &lexicon })
-        }
-    };
-    tracing::info!(scorer = scorer.name(), "prepared the scorer");
-    let summary = link_nodes(corpus, &bitext, &posteriors, &*scorer, &options.search, progress);
-    Ok(Aligned { summary, bitext, posteriors })
-}
-
-/// The entries whose words `bitext` has.
-fn keyed(entries: lexicon::Entries, bitext: &Bitext) -> Lexicon {
-    let key = |side: usize, word: &Option<String>| {
-        word.as_ref().map_or(Some(None), |word| {
-            bitext.sides()[side].words().ranked().vocabulary.get(word).map(Some)
-        })
-    };
-    Lexicon {
-        entries: entries
-            .iter()
-            .filter_map(|(words, &p)| Some(([key(0, &words[0])?, key(1, &words[1])?], p)))
-            .collect(),
-    }
-}
-
-pub(super) fn with_labels(counts: &LabelCounts<'_>) -> LabelPrior<Overlap> {
-    LabelPrior::new(Overlap { floor: HOPELESS }, counts, THRESHOLD)
-}
-
-/// Links a sample of the corpus once, to learn which labels go together.
-pub(super) fn count_labels<'a>(
-    corpus: &'a ParallelTreebank,
-    bitext: &Bitext,
-    model: &dyn WordModel,
-    search: &dyn Search,
-) -> LabelCounts<'a> {
-    let sample =
-        (0..corpus.len()).into_par_iter().step_by(corpus.len().div_ceil(LABEL_SAMPLE).max(1));
-    let counts = sample.filter(|&pair| !bitext.words(pair)[0].is_empty()).fold(
-        LabelCounts::default,
-        |mut counts, pair| {
-            let candidates = corpus.trees(pair).map(Candidates::of_tree);
-            let evidence =
-                Evidence { words: bitext.words(pair), posteriors: &model.posteriors(bitext, pair) };
-            let seen = Overlap { floor: CONTENDER }.score(&candidates, evidence);
-            let good = seen.iter().filter(|hypothesis| hypothesis.score > THRESHOLD).copied();
-            let linked = search.search(&candidates, good.collect(), &Decided::default());
-            counts.count(&candidates, &seen, &linked);
-            counts
-        },
-    );
-    counts.reduce(LabelCounts::default, LabelCounts::merge)
-}
-
-/// The last step of [`align`], with any word model, scorer and search. `bitext` is that of `corpus`.
-pub fn link_nodes(
-    corpus: &mut ParallelTreebank,
-    bitext: &Bitext,
-    model: &dyn WordModel,
-    scorer: &dyn Scorer,
-    search: &dyn Search,
-    progress: &dyn Progress,
-) -> Summary {
-    progress.begin("linking nodes", Some(corpus.len()));
-    let link_pair = |pair: usize| {
-        progress.advance(1);
-        let trees = corpus.trees(pair);
-        let given =
-            corpus.links()[pair].nodes.iter().filter(|link| link.author != Author::Treelink);
-        let mut links = PairLinks {
-            nodes: given.cloned().collect(),
-            scorer: Some(scorer.name().into()),
-            ..PairLinks::default()
-        };
-        if bitext.words(pair)[0].is_empty() {
-            return (links, [0, 0]);
-        }
-        let mut decided = Decided::default();
-        if !links.nodes.is_empty() {
-            let [source, target] = trees.map(Yields::new);
-            let spans =
-                links.nodes.iter().map(|link| [source.span(link.source), target.span(link.target)]);
-            decided
-                .accepted
-                .extend(spans.filter(|spans| !spans.iter().any(|span| span.is_empty())));
-        }
-        let candidates = trees.map(Candidates::of_tree);
-        let posteriors = model.posteriors(bitext, pair);
-        let hypotheses = scorer
-            .score(&candidates, Evidence { words: bitext.words(pair), posteriors: &posteriors });
-        let found = search.search(&candidates, hypotheses, &decided);
-        let kept_nodes: usize = (0..2)
-            .map(|side| {
-                candidates[side]
-                    .iter()
-                    .filter(|c| decided.accepted.iter().any(|link| link[side] == c.span))
-                    .count()
-            })
-            .sum();
-        links.nodes.reserve_exact(found.len());
-        links.nodes.extend(found.iter().map(|found| node_link(&candidates, found)));
-        links.nodes.sort_by_key(NodeLink::nodes);
-        links.words = posteriors.links();
-        links.words.shrink_to_fit();
-        (links, [candidates[0].len() + candidates[1].len(), kept_nodes + 2 * found.len()])
-    };
-    let results: Vec<_> =
-        (0..corpus.len()).into_par_iter().with_max_len(256).map(link_pair).collect();
-
-    let mut summary = Summary { pairs: corpus.len(), ..Summary::default() };
-    for (pair, (links, [nodes, linked_nodes])) in results.into_iter().enumerate() {
-        summary.links += links.nodes.len();
-        summary.nodes += nodes;
-        summary.linked_nodes += linked_nodes;
-        summary.empty_pairs += usize::from(nodes == 0 && corpus.oversize(pair).is_none());
-        corpus.links_mut()[pair] = links;
-    }
-    tracing::info!(links = summary.links, "linked");
-    summary
-}
-
-fn node_link(candidates: &[Candidates<'_>; 2], hypothesis: &Hypothesis) -> NodeLink {
-    NodeLink {
-        source: candidates[0][hypothesis.source as usize].node,
-        target: candidates[1][hypothesis.target as usize].node,
-        kind: LinkKind::Good,
-        score: hypothesis.score as f32,
-        author: Author::Treelink,
-    }
+    let linker = Linker::train(corpus, source, options, progress)?;
+    Ok(Aligned { summary: linker.align(corpus, progress), linker })
 }

@@ -26,7 +26,9 @@ pub fn list_folder(folder: &Path, except: Option<&Path>, options: ReadOptions) -
                 && except.is_some()
                 && entry.path().canonicalize().ok() == except
         };
-        !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_excepted()
+        let is_journal =
+            entry.file_type().is_file() && entry.path().extension() == Some("review".as_ref());
+        !is_journal && !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_excepted()
     };
     let mut files = Vec::new();
     for entry in walk.filter_entry(wanted) {

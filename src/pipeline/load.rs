@@ -92,7 +92,7 @@ enum Content {
     Unpaired(Unpaired),
 }
 
-/// Reads `paths`: a source and a target treebank, a source and a target folder, or any number of
+/// Reads `paths`: a source and a target treebank or text, a source and a target folder, or any number of
 /// files that each hold both sides (JSON Lines, Stockholm TreeAligner or `dublin`), or of folders
 /// with such files. `-` is standard input.
 pub fn load(
@@ -110,6 +110,16 @@ pub fn load_from(
     options: &LoadOptions,
     progress: &dyn Progress,
 ) -> Result<Collection> {
+    load_opened(paths, first.into_iter().collect(), options, progress)
+}
+
+/// `opened` are the first of the files.
+pub(super) fn load_opened(
+    paths: &[PathBuf],
+    opened: Vec<Source>,
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<Collection> {
     progress.begin("reading trees", None);
     let mut collection = Collection::default();
     let read = |(name, files, opened): (PathBuf, [PathBuf; 2], Option<Opened>)| {
@@ -122,7 +132,7 @@ pub fn load_from(
         read_document(Document { name, files, ..Document::default() }, opened, options, progress)
     };
     let mut plan = plan_folders(paths, options, &mut collection.passed_over)?;
-    plan.extend(plan_files(paths, first, options)?);
+    plan.extend(plan_files(paths, opened, options)?);
     let read: Vec<_> = plan.into_par_iter().map(read).collect();
     let (documents, mut contents): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
 
@@ -210,16 +220,18 @@ fn plan_folders(
     Ok(plan)
 }
 
-fn plan_files(paths: &[PathBuf], mut first: Option<Source>, options: &LoadOptions) -> Result<Plan> {
+fn plan_files(paths: &[PathBuf], opened: Vec<Source>, options: &LoadOptions) -> Result<Plan> {
+    let mut opened = opened.into_iter();
+    let mut open = |path| opened.next().map_or_else(|| Source::open(path, options.read), Ok);
     let name = |path: &Path| {
         PathBuf::from(path.file_name().filter(|&name| name != "-").unwrap_or("stdin".as_ref()))
     };
     let (mut files, mut plan) =
         (paths.iter().filter(|path| !path.is_dir()).peekable(), Plan::new());
     while let Some(path) = files.next() {
-        let source = first.take().map_or_else(|| Source::open(path, options.read), Ok)?;
+        let source = open(path)?;
         if let Some(other) = files.next_if(|_| paths.len() == 2 && !source.is_parallel()) {
-            let sides = Opened::Sides(Box::new([source, Source::open(other, options.read)?]));
+            let sides = Opened::Sides(Box::new([source, open(other)?].map(Source::or_text)));
             return Ok(vec![(name(path), [path.clone(), other.clone()], Some(sides))]);
         }
         // Brackets that come alone can only be SubTreeAligner's input.

@@ -2,11 +2,16 @@
 
 mod align;
 mod aligner;
+mod annotation;
 mod beads;
 mod check;
 mod convert;
 mod files;
+mod linker;
 mod load;
+mod model;
+mod node_model;
+mod pair_job;
 mod pairing;
 mod project;
 pub mod review;
@@ -21,19 +26,24 @@ mod training;
 pub mod translation;
 mod words;
 
-pub use align::{AlignOptions, Aligned, Scoring, Summary, Words, align, align_with, link_nodes};
+pub use align::{AlignOptions, Aligned, Scoring, Summary, Words, align, align_with};
 pub use aligner::Aligner;
+pub use annotation::{Annotation, Role};
 pub use check::{LabelCount, Report, Suspect, check, check_trees};
 pub use convert::{ConvertOptions, Converted, Converter};
 pub use files::{FileOrder, Listed, list_folder, renamed};
+pub use linker::Linker;
 pub use load::{Collection, Document, LoadOptions, load, load_from};
+pub use model::Model;
+pub use node_model::habits;
+pub use pair_job::{Explained, link_nodes};
 pub use pairing::{Pairing, StepCheck, pair};
 pub use project::Projection;
 pub use rules::*;
-pub use save::{PairFormat, Saving, write_pairs};
+pub use save::{PairFormat, Saving, write_pairs, write_trees};
 pub use stream::{can_stream, stream_trees};
 pub use text::{LoadedText, load_text, stream_text};
-pub use training::{Model, Training};
+pub use training::Training;
 pub use words::{Linking, WordWriter};
 
 use crate::{Error, Result};

@@ -40,7 +40,7 @@ impl Projection {
     pub fn text(&self) -> ParallelText {
         let mut source = Text::default();
         self.trees.trees.iter().for_each(|tree| source.push_tree(tree));
-        ParallelText { sides: [source, self.plain.clone()], entry_weights: Vec::new() }
+        ParallelText { sides: [source, self.plain.clone()], ..ParallelText::default() }
     }
 
     /// A tree for each line, by [`project`]. `bitext` starts with the pairs of [`Projection::text`].

@@ -5,6 +5,7 @@ use super::{Collection, Document};
 use crate::corpus::ParallelTreebank;
 use crate::format::stockholm::{self, Naming};
 use crate::format::{Notes, Output, TreeFormat, Writer, dublin, jsonl, links};
+use crate::tree::Tree;
 use crate::{Error, Result};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -123,16 +124,9 @@ impl Saving {
                 notes.merge(&write_pairs(corpus, pairs.clone(), self.format, &mut outputs[0])?);
             }
             for (side, path) in file.treebanks.iter().flatten().enumerate() {
-                let (trees, writer) =
-                    (&corpus.sides()[side].trees[pairs.clone()], Writer::new(TreeFormat::TigerXml));
+                let trees = &corpus.sides()[side].trees[pairs.clone()];
                 let mut output = Output::create(path)?;
-                output.write(&writer.header(None, trees.iter()))?;
-                notes.merge(&write_noting(&mut output, trees.len(), |n, out, notes| {
-                    if !trees[n].is_empty() {
-                        writer.write(&trees[n], n + 1, out, notes);
-                    }
-                })?);
-                output.write(writer.footer())?;
+                notes.merge(&write_some(trees, TreeFormat::TigerXml, false, &mut output)?);
                 outputs.push(output);
             }
             Output::commit_all(outputs.into_iter().rev().chain(others.drain(..)))?;
@@ -158,6 +152,28 @@ pub fn write_pairs(
             PairFormat::Links | PairFormat::Stockholm => links::write(trees, &links.nodes, out),
         }
     })
+}
+
+/// Writes a whole treebank. Where the format cannot show a discontinuous phrase, its words are raised.
+pub fn write_trees(trees: &[Tree], format: TreeFormat, output: &mut Output) -> Result<Notes> {
+    write_some(trees, format, true, output)
+}
+
+fn write_some(
+    trees: &[Tree],
+    format: TreeFormat,
+    with_failed_parses: bool,
+    output: &mut Output,
+) -> Result<Notes> {
+    let writer = Writer::new(format);
+    output.write(&writer.header(None, trees.iter()))?;
+    let notes = write_noting(output, trees.len(), |n, out, notes| {
+        if with_failed_parses || !trees[n].is_empty() {
+            writer.write(&trees[n], n + 1, out, notes);
+        }
+    })?;
+    output.write(writer.footer())?;
+    Ok(notes)
 }
 
 fn write_noting(

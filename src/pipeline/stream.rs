@@ -42,7 +42,8 @@ pub fn stream_trees(
             }?)
         });
     };
-    let sources = [Source::open(source, options.read)?, Source::open(target, options.read)?];
+    let open = |path| Source::open(path, options.read).map(Source::or_text);
+    let sources = [open(source)?, open(target)?];
     let mut waiting = sources
         .each_ref()
         .map(|source| Treebank { name: source.name().into(), ..Treebank::default() });

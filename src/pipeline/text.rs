@@ -1,7 +1,8 @@
 //! Reading sentence pairs for the word models, from text or from any treebank.
 
+use super::load::load_opened;
 use super::pairing::{Outline, StepCheck, check_outlines, opening};
-use super::{Collection, LoadOptions, load_from};
+use super::{Collection, LoadOptions};
 use crate::corpus::{ParallelText, Text};
 use crate::format::bitext::{self, Factors};
 use crate::format::{Input, Lines, Source};
@@ -26,28 +27,30 @@ pub fn load_text(
     is_text: bool,
     progress: &dyn Progress,
 ) -> Result<LoadedText> {
-    let first = (!paths[0].is_dir()).then(|| Source::open(&paths[0], options.read)).transpose()?;
-    match first {
-        Some(first) if is_text || !first.is_recognised() => Ok(LoadedText {
-            text: read_text(first.into_input(), &paths[1..], options, progress)?,
-            trees: None,
-        }),
-        first => {
-            let trees = load_from(paths, first, options, progress)?;
-            Ok(LoadedText { text: ParallelText::from_treebank(&trees.corpus), trees: Some(trees) })
-        }
+    let files = paths.iter().take(2).take_while(|path| !path.is_dir());
+    let opened: Vec<_> =
+        files.map(|path| Source::open(path, options.read)).collect::<Result<_>>()?;
+    if opened.is_empty() || (!is_text && opened.iter().any(Source::is_recognised)) {
+        let trees = load_opened(paths, opened, options, progress)?;
+        let text = ParallelText::from_treebank(&trees.corpus);
+        return Ok(LoadedText { text, trees: Some(trees) });
     }
+    if opened.len() < paths.len() {
+        return Err(not_text());
+    }
+    let mut inputs = opened.into_iter().map(Source::into_input);
+    let first = inputs.next().expect("there is one");
+    Ok(LoadedText { text: read_text(first, inputs.next(), progress)?, trees: None })
 }
 
-fn read_text(
-    first: Input,
-    others: &[PathBuf],
-    options: &LoadOptions,
-    progress: &dyn Progress,
-) -> Result<ParallelText> {
+fn not_text() -> Error {
+    Error::Arguments("give two text files, or one with `source ||| target` lines".into())
+}
+
+fn read_text(first: Input, second: Option<Input>, progress: &dyn Progress) -> Result<ParallelText> {
     progress.begin("reading text", None);
     let (mut text, name) = (ParallelText::default(), first.name().to_owned());
-    match open_target(others, options)? {
+    match second {
         None => Lines::each_batch(first, |batch| {
             bitext::read_pairs(batch, &mut text).map(|()| progress.advance(batch.len()))
         })?,
@@ -80,9 +83,7 @@ fn open_target(others: &[PathBuf], options: &LoadOptions) -> Result<Option<Input
     match others {
         [] => Ok(None),
         [target] => Input::open_as(target, options.read.encoding).map(Some),
-        _ => Err(Error::Arguments(
-            "give two text files, or one with `source ||| target` lines".into(),
-        )),
+        _ => Err(not_text()),
     }
 }
 

@@ -1,13 +1,10 @@
-//! What a word model is trained on, and the model that is saved.
+//! What a word model is trained on.
 
-use super::align::count_labels;
 use super::{LoadOptions, load_text};
-use crate::corpus::{Bitext, FactorKind, Glossary, ParallelText, ParallelTreebank};
-use crate::format::{Input, Output, bitext, lexicon, model};
-use crate::nodes::{Greedy, LabelCounts};
-use crate::words::{self, Method, Trained};
-use crate::{Progress, Result};
-use serde::{Deserialize, Serialize};
+use crate::Result;
+use crate::corpus::{Bitext, FactorKind, ParallelText};
+use crate::format::{Input, bitext, lexicon};
+use crate::words::Method;
 use std::path::{Path, PathBuf};
 
 /// How a word model is trained.
@@ -79,62 +76,5 @@ impl Training {
             .as_ref()
             .map(|[forward, reverse]| lexicon::read([self.open(forward)?, self.open(reverse)?]))
             .transpose()
-    }
-}
-
-/// All that is needed to align new pairs, and none of the pairs that it was trained on.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Model {
-    factors: [FactorKind; 2],
-    words: Trained,
-    glossary: Glossary,
-    /// Empty unless it was trained on trees.
-    labels: Vec<([String; 2], [u64; 2])>,
-}
-
-impl Model {
-    /// `trees`, if given, are those of `text`, and teach it which labels go together.
-    pub fn train(
-        text: ParallelText,
-        trees: Option<&ParallelTreebank>,
-        training: &Training,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let bitext = training.bitext(text)?;
-        let (words, posteriors) = training.method.train(&bitext, progress);
-        let labels = trees
-            .map(|trees| count_labels(trees, &bitext, &posteriors, &Greedy::default()).entries());
-        let glossary = words::glossary(&posteriors, &bitext);
-        Ok(Self { factors: bitext.factors(), words, glossary, labels: labels.unwrap_or_default() })
-    }
-
-    /// Reads a file that [`Model::write`] wrote.
-    pub fn read(input: Input) -> Result<Self> {
-        model::read(input)
-    }
-
-    /// The same training gives the same bytes.
-    pub fn write(&self, output: &mut Output) -> Result<()> {
-        model::write(self, output)
-    }
-
-    /// `text` as this model must see it. It must have the model's factors.
-    pub fn bitext(&self, text: ParallelText) -> Result<Bitext> {
-        text.require(self.factors)?;
-        Ok(text.finish(self.factors))
-    }
-
-    /// The word model, which answers for any bitext from [`Model::bitext`].
-    pub fn words(&self) -> &Trained {
-        &self.words
-    }
-
-    /// The word links of its training text, counted.
-    pub fn glossary(&self) -> &Glossary {
-        &self.glossary
-    }
-
-    pub(super) fn labels(&self) -> LabelCounts<'_> {
-        LabelCounts::from_entries(&self.labels)
     }
 }

@@ -17,6 +17,10 @@ pub const MORPH: &str = "morph";
 pub const VIRTUAL: &str = "virtual";
 /// A parse's place in its n-best list, from 1.
 pub const RANK: &str = "nbest.rank";
+/// The parser's scores for one parse of a list, as written.
+pub const PARSER_SCORE: &str = "nbest.score";
+/// Marks a sentence of plain text.
+pub const STRING: &str = "plain.text";
 
 impl Tree {
     fn attribute_table(&self) -> (&str, &[Attribute]) {

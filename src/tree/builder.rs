@@ -139,8 +139,8 @@ impl TreeBuilder {
     }
 
     /// Lays the attributes out by owner, so that equal trees compare equal.
-    fn take_extras(&mut self) -> Option<Box<Extras>> {
-        let Extras { order, text, attributes } = &mut self.extras;
+    pub(super) fn take_extras(&mut self) -> Option<Box<Extras>> {
+        let Extras { order, text, attributes, .. } = &mut self.extras;
         if order.is_empty() && attributes.is_empty() {
             text.clear();
             return None;
@@ -155,6 +155,7 @@ impl TreeBuilder {
         });
         let attributes = moved.collect();
         text.clear();
-        Some(Box::new(Extras { order: std::mem::take(order), text: packed, attributes }))
+        let order = std::mem::take(order);
+        Some(Box::new(Extras { order, text: packed, attributes, alternatives: Vec::new() }))
     }
 }

@@ -2,12 +2,16 @@
 
 mod attributes;
 mod builder;
+mod parses;
 mod raise;
 mod sketch;
+mod string;
 mod transform;
 mod yields;
 
-pub use attributes::{EDGE, ID, LEMMA, MORPH, RANK, SECONDARY_EDGES, VIRTUAL};
+pub use attributes::{
+    EDGE, ID, LEMMA, MORPH, PARSER_SCORE, RANK, SECONDARY_EDGES, STRING, VIRTUAL,
+};
 pub use builder::{Leaf, TreeBuilder};
 pub use raise::{Raised, raise};
 pub use sketch::{Cycle, Part, Sketch, Word};
@@ -49,6 +53,8 @@ struct Extras {
     text: String,
     /// Sorted by owner.
     attributes: Vec<Attribute>,
+    /// The other parses of an n-best list, until one is chosen.
+    alternatives: Vec<Tree>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -16,6 +16,12 @@ pub struct Span {
 }
 
 impl Span {
+    /// One word.
+    #[inline]
+    pub fn word(offset: u32) -> Self {
+        Self { start: offset, end: offset + 1 }
+    }
+
     /// The number of words.
     pub fn len(self) -> usize {
         (self.end - self.start) as usize

@@ -13,7 +13,7 @@ pub use combine::{Dialect, Heuristic, combine, vote};
 pub use stored::StoredPosteriors;
 
 use crate::Progress;
-use crate::corpus::{Bitext, Glossary, LinkCounts, SOURCE, WordLink};
+use crate::corpus::{Bitext, Glossary, Guide, LinkCounts, SOURCE, WordLink};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -116,6 +116,29 @@ impl Posteriors {
     pub fn agreement(&self) -> f32 {
         let both: f32 = self.forward.iter().zip(&self.reverse).map(|(p, q)| p * q).sum();
         (2.0 * both / (self.forward.nrows() + self.forward.ncols()).max(1) as f32).min(1.0)
+    }
+
+    /// The posteriors given what `guide` says: each word's chances of the links that it rules out go
+    /// to the word's other links, and to NULL.
+    pub fn follow(&mut self, guide: &Guide) {
+        // What is left may be no more than rounding, and must not grow into a certainty.
+        const LEAST_LEFT: f32 = 0.5;
+        for (produced, matrix) in [(1, &mut self.forward), (0, &mut self.reverse)] {
+            for (word, mut chances) in matrix.axis_iter_mut(ndarray::Axis(produced)).enumerate() {
+                let mut left = 1.0;
+                for (origin, chance) in chances.indexed_iter_mut().filter(|cell| *cell.1 > 0.0) {
+                    let [source, target] =
+                        if produced == 1 { [origin, word] } else { [word, origin] };
+                    if !guide.allows(source, target) {
+                        left -= std::mem::take(chance);
+                    }
+                }
+                chances /= f32::max(left, LEAST_LEFT);
+            }
+            for link in guide.word_links() {
+                matrix[[link.source, link.target].map(usize::from)] = 1.0;
+            }
+        }
     }
 
     /// The links that either direction would make alone.

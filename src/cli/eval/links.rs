@@ -3,9 +3,13 @@
 use crate::Failure;
 use crate::console::Console;
 use crate::files::{self, Corpus};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use std::cmp::Reverse;
 use std::path::PathBuf;
-use treelink::eval::{self, Punctuation, Tally};
+use treelink::eval::{Compared, Comparison, Punctuation, Tally};
 use treelink::format::Output;
+use treelink::pipeline::Annotation;
 
 /// Precision, recall and F of node links: all, lexical (one side is one word) and non-lexical
 #[derive(clap::Args)]
@@ -14,13 +18,38 @@ pub struct Links {
     #[command(flatten)]
     corpus: Corpus,
 
-    /// The right links, one line for each pair
+    /// The right links: one line for each pair, JSON Lines or Stockholm XML [default: those that
+    /// the input holds]
     #[arg(long, value_name = "FILE")]
-    gold: PathBuf,
+    gold: Option<PathBuf>,
 
-    /// The links to measure [default: those that the input holds]
+    /// The links to measure, in any of those formats [default: those that the input holds]
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
+
+    /// Also break the figures down; may be repeated
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true)]
+    by: Vec<Breakdown>,
+
+    /// Also compare the scores with the share of links that are right
+    #[arg(long)]
+    calibration: bool,
+
+    /// Also draw precision against recall as the threshold rises; a table, unless FILE ends in .svg
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+
+    /// Take --gold and --links as two annotators, and compare the pairs that both have linked
+    #[arg(long)]
+    agreement: bool,
+
+    /// Measure only these pairs, counted from 1, such as 201-500 or 201-
+    #[arg(long, value_name = "FIRST-LAST", value_parser = range)]
+    range: Option<[usize; 2]>,
+
+    /// Leave out the lexical links, for gold that has none
+    #[arg(long)]
+    non_lexical: bool,
 
     /// Count punctuation like any word, and do not trim it from the edges of spans
     #[arg(long)]
@@ -35,63 +64,193 @@ pub struct Links {
     output: PathBuf,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Breakdown {
+    /// The source node's label
+    SourceLabel,
+    /// The target node's label
+    TargetLabel,
+    /// Both labels
+    Label,
+    /// The words on the longer side
+    Length,
+}
+
 const EXAMPLES: &str = "\
 Examples:
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
-  treelink eval links aligned.jsonl --gold gold.links --json";
+  treelink eval links aligned.jsonl --gold gold.links --by label,length --curve curve.svg
+  treelink eval links first.xml --links second.xml --agreement";
+
+fn range(text: &str) -> Result<[usize; 2], &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let last = if last.is_empty() { Ok(usize::MAX) } else { last.parse() };
+    match (first.parse(), last) {
+        (Ok(first @ 1..), Ok(last)) if first <= last => Ok([first, last]),
+        _ => Err("expected pairs counted from 1, such as 201-500 or 201-"),
+    }
+}
+
+/// One part of the output: its key and value in JSON, and its text.
+type Part = (&'static str, Value, String);
 
 impl Links {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        let inputs = || self.corpus.paths.iter().chain(&self.links).chain([&self.gold]);
+        let inputs = || self.corpus.paths.iter().chain(&self.links).chain(&self.gold);
         files::check_distinct(inputs(), [])?;
         let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
-        if self.links.is_none() && !collection.has_links {
+        if self.links.is_none() && (self.gold.is_none() || !collection.has_links) {
             return Err(Failure::Usage("name the links to measure with --links FILE".into()));
         }
-        files::check_distinct(inputs().chain(files::read_from(&collection)), [&self.output])?;
-        let (mut output, mut corpus) = (Output::create(&self.output)?, collection.corpus);
-        let gold = files::read_links(&self.gold, &corpus)?;
-        let predicted = match &self.links {
-            Some(path) => files::read_links(path, &corpus)?,
-            None => corpus
-                .links_mut()
-                .iter_mut()
-                .map(|links| std::mem::take(&mut links.nodes))
-                .collect(),
+        if self.gold.is_none() && !collection.has_links {
+            return Err(Failure::Usage("name the right links with --gold FILE".into()));
+        }
+        let outputs = self.curve.iter().chain([&self.output]);
+        files::check_distinct(inputs().chain(files::read_from(&collection)), outputs)?;
+        let (mut output, corpus) = (Output::create(&self.output)?, &collection.corpus);
+        let mut curve = self.curve.as_ref().map(Output::create).transpose()?;
+        let read = |path: &Option<PathBuf>| match path {
+            Some(path) => files::read_annotation(path, corpus, console),
+            None => Ok(Annotation::of_corpus(corpus)),
         };
+        let sets = [read(&self.gold)?, read(&self.links)?];
+        if !self.agreement {
+            sets.iter().try_for_each(Annotation::require_whole)?;
+        }
+        let [first, last] = self.range.unwrap_or([1, usize::MAX]);
+        if first > corpus.len() {
+            return Err(Failure::Usage(format!(
+                "--range starts after the last pair, {}",
+                corpus.len()
+            )));
+        }
+        let pairs = (first - 1..last.min(corpus.len())).into_par_iter().filter_map(|pair| {
+            let [gold, predicted] = sets.each_ref().map(|set| set.pair(corpus, pair));
+            let is_done = |side: Option<(_, &treelink::corpus::PairLinks)>| {
+                side.is_some_and(|(_, links)| links.finished || !links.nodes.is_empty())
+            };
+            let is_compared =
+                if self.agreement { is_done(gold) && is_done(predicted) } else { gold.is_some() };
+            let unlinked = (corpus.trees(pair), &[][..]);
+            is_compared.then(|| {
+                [gold, predicted]
+                    .map(|side| side.map_or(unlinked, |(trees, links)| (trees, &links.nodes[..])))
+            })
+        });
         let punctuation = if self.keep_punctuation { Punctuation::Keep } else { Punctuation::Trim };
-        let scores = eval::score_links(&corpus, &gold, &predicted, punctuation);
-        let rows = [
+        let mut comparison = Comparison::new(pairs, punctuation);
+        comparison.links.retain(|link| !(self.non_lexical && link.is_lexical()));
+        if self.agreement && comparison.links.is_empty() {
+            return Err(treelink::Error::Job("no pair has links by both annotators".into()).into());
+        }
+        console.clear();
+        output.write(&self.figures(&comparison))?;
+        if let Some(output) = &mut curve {
+            output.write(&curve_table(&comparison.curve()))?;
+        }
+        Ok(Output::commit_all(curve.into_iter().chain([output]))?)
+    }
+
+    fn figures(&self, comparison: &Comparison<'_>) -> String {
+        let scores = comparison.scores();
+        let classes = [
             ("all", scores.all()),
             ("lexical", scores.lexical),
             ("non-lexical", scores.non_lexical),
         ];
-        console.clear();
-        output.write(&if self.json { json(rows) } else { table(rows) })?;
-        Ok(output.commit()?)
+        let (_, mut all, mut text) =
+            tallies("links", classes.map(|(name, tally)| (name.to_owned(), tally)).into());
+        let parts = (self.by.iter().map(|by| by.part(comparison)))
+            .chain(self.calibration.then(|| calibration(comparison)))
+            .chain(self.agreement.then(|| agreement(comparison)));
+        for (key, value, table) in parts {
+            all[key] = value;
+            text.extend(["\n", &table]);
+        }
+        if self.json { format!("{all}\n") } else { text }
     }
 }
 
-fn table(rows: [(&str, Tally); 3]) -> String {
-    let lines = rows.map(|(name, tally)| {
-        let Tally { gold, predicted, correct } = tally;
-        let [p, r, f] =
-            [tally.precision(), tally.recall(), tally.f_score()].map(|share| 100.0 * share);
-        format!("{name:11} {p:9.1} {r:7.1} {f:6.1} {gold:9} {predicted:9} {correct:9}\n")
-    });
-    format!(
-        "links       precision  recall      F      gold predicted   correct\n{}",
-        lines.concat()
-    )
+impl Breakdown {
+    fn part(self, comparison: &Comparison<'_>) -> Part {
+        let commonest_first = |key, class: &dyn Fn(&Compared<'_>) -> String| {
+            let mut rows: Vec<_> = comparison.by(class).into_iter().collect();
+            rows.sort_by_key(|(_, tally)| Reverse((tally.gold, tally.predicted)));
+            tallies(key, rows)
+        };
+        match self {
+            Self::SourceLabel => commonest_first("source-label", &|link| link.labels[0].into()),
+            Self::TargetLabel => commonest_first("target-label", &|link| link.labels[1].into()),
+            Self::Label => commonest_first("label", &|link| link.labels.join(" ")),
+            Self::Length => {
+                let classes =
+                    comparison.by(|link| link.lengths[0].max(link.lengths[1]).next_power_of_two());
+                let name = |last: u32| match last {
+                    ..=2 => last.to_string(),
+                    _ => format!("{}-{last}", last / 2 + 1),
+                };
+                tallies("length", classes.into_iter().map(|(last, n)| (name(last), n)).collect())
+            }
+        }
+    }
 }
 
-fn json(rows: [(&str, Tally); 3]) -> String {
-    let classes = rows.map(|(name, tally)| {
-        let figures = serde_json::json!({
-            "precision": tally.precision(), "recall": tally.recall(), "f": tally.f_score(),
-            "gold": tally.gold, "predicted": tally.predicted, "correct": tally.correct,
+fn tallies(key: &'static str, rows: Vec<(String, Tally)>) -> Part {
+    let names = rows.iter().map(|(name, _)| name.chars().count());
+    let width = names.fold(key.len().max(11), usize::max).min(40);
+    let mut text = format!("{key:width$} precision  recall      F      gold predicted   correct\n");
+    let mut object = json!({});
+    for (name, tally @ Tally { gold, predicted, correct }) in rows {
+        let shares @ [precision, recall, f] = [tally.precision(), tally.recall(), tally.f_score()];
+        object[&name] = json!({
+            "precision": precision, "recall": recall, "f": f,
+            "gold": gold, "predicted": predicted, "correct": correct,
         });
-        (name, figures)
+        let ([p, r, f], name) = (shares.map(|share| 100.0 * share), files::printable(&name));
+        text +=
+            &format!("{name:width$} {p:9.1} {r:7.1} {f:6.1} {gold:9} {predicted:9} {correct:9}\n");
+    }
+    (key, object, text)
+}
+
+fn calibration(comparison: &Comparison<'_>) -> Part {
+    let (bins, error) = comparison.calibration();
+    let mut text = String::from("scores from     links  mean score  precision\n");
+    for bin in &bins {
+        text += &format!(
+            "{:<11.1} {:9} {:11.3} {:10.3}\n",
+            bin.from, bin.links, bin.score, bin.precision
+        );
+    }
+    let bins = bins.iter().map(|bin| {
+        json!({"from": bin.from, "links": bin.links, "score": bin.score, "precision": bin.precision})
     });
-    format!("{}\n", serde_json::Value::from_iter(classes))
+    let value = json!({"error": error, "bins": Value::from_iter(bins)});
+    ("calibration", value, text + &format!("expected calibration error {error:.3}\n"))
+}
+
+fn agreement(comparison: &Comparison<'_>) -> Part {
+    let (agreement, dice) = (comparison.agreement(), comparison.scores().all().f_score());
+    let rows = [
+        ("pairs", json!(agreement.pairs), "pairs that both have linked"),
+        ("identical_pairs", json!(agreement.identical_pairs), "pairs with the same links"),
+        ("dice", json!(dice), "links that both made (Dice)"),
+        ("link_kappa", json!(agreement.link_kappa), "Cohen's kappa on links"),
+        ("same_type", json!(agreement.same_type), "shared links of the same type"),
+        ("type_kappa", json!(agreement.type_kappa), "Cohen's kappa on their types"),
+    ];
+    let text = rows.iter().map(|(_, value, name)| {
+        let decimals = if value.is_u64() { 0 } else { 3 };
+        format!("{name:30} {:9.decimals$}\n", value.as_f64().unwrap_or_default())
+    });
+    let text = text.collect();
+    ("agreement", rows.into_iter().map(|(key, value, _)| (key, value)).collect(), text)
+}
+
+fn curve_table(points: &[(f64, Tally)]) -> String {
+    let rows = points.iter().map(|(threshold, tally)| {
+        let [p, r, f] = [tally.precision(), tally.recall(), tally.f_score()];
+        format!("{threshold:.2}\t{p:.4}\t{r:.4}\t{f:.4}\n")
+    });
+    format!("threshold\tprecision\trecall\tF\n{}", rows.collect::<String>())
 }

@@ -5,15 +5,16 @@ mod sentence;
 
 use super::records::{self, Record, each_line, filled_lines};
 use super::{Input, Item};
-use crate::corpus::{Author, LinkKind, NodeLink, PairLinks, ParallelTreebank, WordLink};
+use crate::corpus::{Author, Comment, LinkKind, NodeLink, PairLinks, ParallelTreebank, WordLink};
 use crate::error::{Fault, Result};
 use crate::tree::{NodeId, Tree, TreeBuilder};
 use sentence::Sentence;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// The format version that is written. Every line carries it, so files can be cut and joined.
-pub const VERSION: u32 = 1;
+/// The latest format version. Every line carries the earliest version that can hold it, so files
+/// can be cut and joined. Version 2 adds `rejected`, `finished` and `comments`.
+pub const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Pair<'a> {
@@ -28,6 +29,24 @@ struct Pair<'a> {
     links: Vec<Link<'a>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scorer: Option<Cow<'a, str>>,
+    #[serde(default, borrow, skip_serializing_if = "Vec::is_empty")]
+    rejected: Vec<Link<'a>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    finished: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<Remark>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Remark {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<NodeId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<NodeId>,
+    text: String,
+    author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,20 +76,29 @@ pub fn write(trees: [&Tree; 2], links: &PairLinks, out: &mut String) {
         let [author, date] = [author.name(), author.date()].map(|text| text.map(Cow::from));
         Link { source, target, kind: Some(kind), score: Some(score), author, date }
     };
+    let remark = |Comment { nodes, text, author }: &Comment| {
+        let [source, target] = [0, 1].map(|side| nodes.map(|nodes| nodes[side]));
+        let [author, date] = [author.name(), author.date()].map(|text| text.map(String::from));
+        Remark { source, target, text: text.clone(), author, date }
+    };
+    let is_reviewed = links.finished || !links.rejected.is_empty() || !links.comments.is_empty();
     let pair = Pair {
-        version: VERSION,
+        version: if is_reviewed { 2 } else { 1 },
         source,
         target,
         word_links: links.words.iter().map(|link| [link.source, link.target]).collect(),
         links: links.nodes.iter().map(link).collect(),
         scorer: links.scorer.as_deref().map(Cow::from),
+        rejected: links.rejected.iter().map(link).collect(),
+        finished: links.finished,
+        comments: links.comments.iter().map(remark).collect(),
     };
     out.push_str(&serde_json::to_string(&pair).expect("all keys are strings"));
     out.push('\n');
 }
 
 pub(super) fn write_tree(tree: &Tree, out: &mut String) {
-    let line = Single { version: VERSION, tree: Sentence::new(tree) };
+    let line = Single { version: 1, tree: Sentence::new(tree) };
     out.push_str(&serde_json::to_string(&line).expect("all keys are strings"));
 }
 
@@ -125,9 +153,9 @@ fn parse_line<'a, T: Deserialize<'a>>(
         Ok(line) => version(line),
         Err(_) => serde_json::from_str(text).map_or(VERSION, |line: Versioned| line.version),
     };
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         let message =
-            format!("format version {version}, but this treelink reads version {VERSION}");
+            format!("format version {version}, but this treelink reads up to version {VERSION}");
         return Err(record.fault(0, message));
     }
     line.map(Some).map_err(|error| {
@@ -163,10 +191,22 @@ impl Pair<'_> {
             };
             Ok(NodeLink { source, target, kind: kind.unwrap_or(LinkKind::Good), score, author })
         };
+        let comment = |Remark { source, target, text, author, date }| {
+            let nodes = source.zip(target).map(<[NodeId; 2]>::from);
+            if nodes
+                .is_some_and(|nodes| (0..2).any(|side| !trees[side].nodes().contains(&nodes[side])))
+            {
+                return Err("a comment names no node".to_owned());
+            }
+            Ok(Comment { nodes, text, author: Author::signed(author.as_deref(), date.as_deref()) })
+        };
         let links = PairLinks {
             words: self.word_links.iter().map(word_link).collect::<Result<_, _>>()?,
             nodes: self.links.into_iter().map(node_link).collect::<Result<_, _>>()?,
             scorer: self.scorer.map(|name| name.into_owned().into()),
+            rejected: self.rejected.into_iter().map(node_link).collect::<Result<_, _>>()?,
+            finished: self.finished,
+            comments: self.comments.into_iter().map(comment).collect::<Result<_, _>>()?,
         };
         Ok((trees, links))
     }

@@ -1,8 +1,8 @@
 //! The training pairs, dealt out to batches.
 
 use super::LEVELS;
-use super::cell::Cell;
-use crate::corpus::{Bitext, Key};
+use super::cell::{Cell, ONE};
+use crate::corpus::{Bitext, Guide, Key};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(super) const BATCHES: usize = 256;
@@ -19,9 +19,24 @@ pub(super) struct Example {
     pub cognates: Box<[Cell]>,
     /// What it has put into the tables.
     pub counts: Box<[Cell]>,
+    /// Its counts before accepted links corrected them. The next pass starts from these, so that a
+    /// pair's posteriors show what the model finds without the pair's own gold.
+    pub unguided: Option<Box<[Cell]>>,
 }
 
 impl Example {
+    /// Corrects the counts by what accepted links say.
+    pub fn follow(&mut self, guide: &Guide) {
+        let certain = guide.word_links().iter();
+        let certain =
+            certain.map(|link| Cell::new(link.source.into(), link.target.into(), ONE as u8));
+        let allowed = self.counts.iter().filter(|cell| guide.allows(cell.source(), cell.target()));
+        let mut counts: Vec<_> = certain.chain(allowed.copied()).collect();
+        counts.sort_by_key(|cell| (cell.source(), cell.target()));
+        counts.dedup_by_key(|cell| (cell.source(), cell.target()));
+        self.unguided = Some(std::mem::replace(&mut self.counts, counts.into()));
+    }
+
     #[inline(always)]
     pub fn keys(&self, level: usize) -> [&[Key]; 2] {
         let tokens = self.keys.len() / LEVELS;

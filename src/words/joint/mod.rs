@@ -92,7 +92,7 @@ impl WordModel for JointModel {
             source_length: shape[0],
             keys: keys.into(),
             cognates,
-            counts: Box::default(),
+            ..Example::default()
         };
         self.expect(Pass { number: 1, is_last: false }, &mut example, false);
         stored::unpack(

@@ -78,14 +78,16 @@ pub fn train(bitext: &Bitext, progress: &dyn Progress) -> (JointModel, StoredPos
             let next = if pass.is_last && index + 1 == turns { &mut [] } else { &mut next[..] };
             let stride = batch.len().div_ceil(JUMP_SAMPLE);
             let examples = batch.par_iter_mut().enumerate().with_max_len(4);
-            let (results, ()): (Vec<Expectation>, ()) = rayon::join(
-                || {
-                    examples
-                        .map(|(n, example)| model.expect(pass, example, n % stride == 0))
-                        .collect()
-                },
-                || fetch(next),
-            );
+            let expect = |(n, example): (usize, &mut Example)| {
+                if let Some(unguided) = example.unguided.take() {
+                    example.counts = unguided;
+                }
+                let result = model.expect(pass, example, n % stride == 0);
+                bitext.guide(example.pair).into_iter().for_each(|guide| example.follow(guide));
+                result
+            };
+            let (results, ()): (Vec<Expectation>, ()) =
+                rayon::join(|| examples.map(expect).collect(), || fetch(next));
             model.update(batch, &results, next);
             progress.advance(batch.len());
             for (example, result) in batch.iter_mut().zip(results) {

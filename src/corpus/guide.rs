@@ -1,0 +1,57 @@
+//! What accepted node links say about the words of their pair.
+
+use super::{PairLinks, WordLink};
+use crate::tree::{Span, Tree, Yields};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Two words can translate each other only if the same accepted links cover them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Guide {
+    /// For each word in sentence order, the sum of a hash of each link that covers it.
+    regions: [Vec<u64>; 2],
+    /// The accepted links between two words, sorted.
+    words: Vec<WordLink>,
+}
+
+impl Guide {
+    /// `links` are yields in tree order, and `offsets` the sentence offset of each word in that order.
+    pub fn new(offsets: &[Vec<usize>; 2], links: &[[Span; 2]]) -> Self {
+        let mut regions = offsets.each_ref().map(|offsets| vec![0_u64; offsets.len()]);
+        let mut words = Vec::new();
+        for (number, spans) in (0_u64..).zip(links) {
+            let covered = [0, 1].map(|side| &offsets[side][spans[side].range()]);
+            if let [&[source], &[target]] = covered {
+                words.push(WordLink { source: source as u16, target: target as u16 });
+            }
+            let hash = xxh3_64(&number.to_le_bytes());
+            for (regions, covered) in regions.iter_mut().zip(covered) {
+                covered.iter().for_each(|&word| regions[word] = regions[word].wrapping_add(hash));
+            }
+        }
+        words.sort_unstable();
+        words.dedup();
+        Self { regions, words }
+    }
+
+    /// From the links of a pair that a person stands behind, if it has any.
+    pub fn of_pair(trees: [&Tree; 2], links: &PairLinks) -> Option<Self> {
+        links.confirmed().next()?;
+        let yields = trees.map(Yields::new);
+        let offsets = yields.each_ref().map(|side| {
+            (0..side.word_count() as u32).map(|rank| side.offset(rank) as usize).collect()
+        });
+        let spans: Vec<_> = links.confirmed().filter_map(|link| link.spans(&yields)).collect();
+        Some(Self::new(&offsets, &spans))
+    }
+
+    /// Whether two words, by their sentence offsets, may be linked besides [`Guide::word_links`].
+    #[inline]
+    pub fn allows(&self, source: usize, target: usize) -> bool {
+        self.regions[0][source] == self.regions[1][target]
+    }
+
+    /// The links between two words that are certain.
+    pub fn word_links(&self) -> &[WordLink] {
+        &self.words
+    }
+}

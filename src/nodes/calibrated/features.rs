@@ -1,0 +1,304 @@
+//! What is measured of each hypothesis. Nothing here tells the source from the target, or reads a
+//! label other than through [`Habits`].
+
+use super::cues;
+use super::habits::Habits;
+use super::survey::{self, Node, Survey};
+use crate::nodes::mass::{UNIT, sided};
+use crate::nodes::{Hypothesis, conflict};
+use crate::tree::Span;
+
+pub(super) const FEATURES: usize = 52;
+
+/// Measures the hypotheses of one pair.
+pub(super) struct Features<'a> {
+    survey: &'a Survey<'a>,
+    habits: &'a Habits,
+    /// One for each of the survey's nodes.
+    facts: [Vec<Facts>; 2],
+    /// Of each side's tree, each candidate's next sister.
+    sisters: [Vec<Option<u32>>; 2],
+    /// The first round's yields and overlaps.
+    links: Vec<([Span; 2], f32)>,
+    word_lengths: [f32; 2],
+    /// ln(source length / target length) of the two sentences.
+    length_ratio: f32,
+}
+
+/// What depends on one node alone. Masses and weights are in words.
+struct Facts {
+    mass: f32,
+    weight: f32,
+    ln_weight: f32,
+    length: f32,
+    ln_length: f32,
+    parent: Span,
+    parent_length: f32,
+    is_sentence: bool,
+    children: f32,
+    ln_children: f32,
+    marks: f32,
+    /// The mass of its first and last word.
+    edge_mass: f32,
+    /// How far the words before and after it are unlinked.
+    loose_neighbours: f32,
+    lifts: [f32; 6],
+    commonness: f32,
+}
+
+fn flag(holds: bool) -> f32 {
+    f32::from(u8::from(holds))
+}
+
+fn words(mass: i32) -> f32 {
+    mass as f32 / UNIT
+}
+
+/// The lesser and the greater of the two sides' values.
+#[inline]
+fn sorted(value: impl Fn(usize) -> f32) -> [f32; 2] {
+    let (source, target) = (value(0), value(1));
+    [source.min(target), source.max(target)]
+}
+
+#[inline]
+fn sum(value: impl Fn(usize) -> f32) -> f32 {
+    value(0) + value(1)
+}
+
+/// The difference of two lengths, over the spread that such lengths have (Gale and Church 1993).
+fn discrepancy(a: f32, b: f32) -> f32 {
+    (a - b).abs() / (a + b + 1.0).sqrt()
+}
+
+fn ln_length(length: f32) -> f32 {
+    (length + 0.4).ln()
+}
+
+impl<'a> Features<'a> {
+    pub fn new(survey: &'a Survey<'a>, habits: &'a Habits) -> Self {
+        let sisters = survey.candidates.each_ref().map(|side| {
+            let nodes = if side.is_string() { &[] } else { &side[..] };
+            let (mut next, mut eldest) = (vec![None; nodes.len()], vec![None; nodes.len()]);
+            for (index, node) in nodes.iter().enumerate().rev() {
+                next[index] = node.parent.and_then(|p| eldest[p as usize].replace(index as u32));
+            }
+            next
+        });
+        let link = |link: &Hypothesis| (link.spans(survey.candidates), link.score as f32);
+        let mut features = Self {
+            survey,
+            habits,
+            facts: Default::default(),
+            sisters,
+            links: survey.links.iter().map(link).collect(),
+            word_lengths: habits.word_lengths(survey),
+            length_ratio: 0.0,
+        };
+        let [source, target] =
+            [0, 1].map(|side| ln_length(features.length(side, survey.candidates[side].sentence())));
+        features.length_ratio = source - target;
+        features.facts = [0, 1].map(|side| {
+            let sentence = survey::core(&survey.mass, side, survey.candidates[side].sentence());
+            survey.nodes[side].iter().map(|node| features.facts(side, node, sentence)).collect()
+        });
+        features
+    }
+
+    fn length(&self, side: usize, span: Span) -> f32 {
+        self.survey.letters(side, span) as f32 / self.word_lengths[side]
+    }
+
+    fn children(&self, side: usize, index: u32) -> impl Iterator<Item = u32> {
+        let next = self.survey.candidates[side].get(index as usize + 1);
+        let eldest = next.filter(|next| next.parent == Some(index)).map(|_| index + 1);
+        std::iter::successors(eldest, move |&child| self.sisters[side][child as usize])
+    }
+
+    fn facts(&self, side: usize, node: &Node, sentence: Span) -> Facts {
+        let (mass, candidates) = (&self.survey.mass, &self.survey.candidates[side]);
+        let (extent, core) = (mass.extent(side, node.span), node.core);
+        let word_mass = |word| words(mass.extent(side, Span::word(word)).mass);
+        let loose = |word: u32| match word < candidates.sentence().end && !mass.is_mark(side, word)
+        {
+            true => (1.0 - word_mass(word)).max(0.0),
+            false => 0.0,
+        };
+        let (length, parent) = (self.length(side, node.span), candidates.parent_span(node.index));
+        let children = self.children(side, node.index).count() as f32;
+        Facts {
+            mass: words(extent.mass),
+            weight: words(extent.weight),
+            ln_weight: words(extent.weight).ln(),
+            length,
+            ln_length: ln_length(length),
+            parent,
+            parent_length: self.length(side, parent),
+            is_sentence: core == sentence,
+            children,
+            ln_children: (children + 1.0).ln(),
+            marks: (core.start..core.end).filter(|&word| mass.is_mark(side, word)).count() as f32,
+            edge_mass: word_mass(core.start) + word_mass(core.end - 1),
+            loose_neighbours: loose(core.start.wrapping_sub(1)) + loose(core.end),
+            lifts: node.symbols.node_cues(side).map(|cue| self.habits.lift(cue)),
+            commonness: self.habits.commonness(node.symbols.word_cue(side)),
+        }
+    }
+
+    /// The mass of two words. The two sentences' starts are linked, and so are their ends.
+    #[inline]
+    fn cell(&self, source: u32, target: u32) -> f32 {
+        let ends = self.survey.candidates.each_ref().map(|side| side.sentence().end);
+        if source < ends[0] && target < ends[1] {
+            return words(self.survey.mass.inside([source, target].map(Span::word)));
+        }
+        flag([source, target] == ends || [source, target] == [u32::MAX; 2])
+    }
+
+    /// Over the children of both nodes: the best fit of one with the other node, the least share of
+    /// one that the other node covers, and how many are linked to children of the other node.
+    #[inline]
+    fn below(&self, nodes: [&Node; 2]) -> [f32; 3] {
+        let Survey { mass, candidates, .. } = self.survey;
+        let (mut best, mut weakest, mut matched) = (0.0_f32, 1.0_f32, 0.0);
+        for side in 0..2 {
+            let other = nodes[1 - side];
+            for child in self.children(side, nodes[side].index) {
+                let span = candidates[side][child as usize].span;
+                let spans = sided(side, span, other.span);
+                best = best.max(mass.fit(spans) as f32);
+                if self.survey.letters(side, span) > 0 {
+                    let weight = mass.extent(side, span).weight;
+                    weakest = weakest.min(mass.inside(spans) as f32 / weight as f32);
+                }
+                let partner = self.survey.partner(side, child);
+                let above =
+                    partner.and_then(|partner| candidates[1 - side][partner as usize].parent);
+                matched += flag(above == Some(other.index));
+            }
+        }
+        [best, weakest, matched]
+    }
+
+    /// The overlap of the first round's links between other nodes that rule `spans` out.
+    #[inline]
+    fn opposition(&self, spans: [Span; 2]) -> f32 {
+        let opposes = |other: [Span; 2]| {
+            conflict(spans, other) & (other[0] != spans[0]) & (other[1] != spans[1])
+        };
+        self.links.iter().filter(|link| opposes(link.0)).map(|link| link.1).sum()
+    }
+
+    /// Each value with its name, in the order of the weights.
+    #[inline]
+    pub fn of(&self, hypothesis: &Hypothesis) -> [(&'static str, f32); FEATURES] {
+        let Survey { mass, candidates, .. } = self.survey;
+        let (nodes, slots) = (self.survey.nodes(hypothesis), self.survey.slots(hypothesis));
+        let facts @ [s, t] = [0, 1].map(|side| &self.facts[side][slots[side]]);
+        let (spans, parents) = (nodes.map(|node| node.span), [s.parent, t.parent]);
+        let (overlap, inside) = (hypothesis.score as f32, words(mass.inside(spans)));
+        let is_first = nodes[0].partner == Some(hypothesis.target);
+
+        let [purity, _] = sorted(|side| inside / (facts[side].mass + 0.01));
+        let [_, unlinked] = sorted(|side| facts[side].weight - facts[side].mass);
+        let [_, lead] = sorted(|side| {
+            let [first, second] = nodes[side].best;
+            let rival = if overlap >= first { second } else { first };
+            (overlap - rival) / (overlap + rival)
+        });
+        let taken = sorted(|side| flag(nodes[side].partner.is_some() && !is_first));
+
+        let sisters_inside = words(mass.inside(parents)) - inside;
+        let [sisters_mass, _] =
+            sorted(|side| words(mass.extent(side, parents[side]).mass) - facts[side].mass);
+        let [_, above] =
+            sorted(|side| mass.fit(sided(side, parents[side], spans[1 - side])) as f32);
+        let [below, weakest_child, matched_children] = self.below(nodes);
+        let [source_parent, target_parent] =
+            [0, 1].map(|side| candidates[side][nodes[side].index as usize].parent);
+        let parents_linked = target_parent.is_some()
+            && source_parent.and_then(|parent| self.survey.partner(0, parent)) == target_parent;
+
+        let first = nodes.map(|node| node.core.start);
+        let last = nodes.map(|node| node.core.end - 1);
+        let (before, after) = (first.map(|at| at.wrapping_sub(1)), last.map(|at| at + 1));
+        let edge_leak = sum(|side| {
+            let kept = |word| words(mass.inside(sided(side, Span::word(word), spans[1 - side])));
+            facts[side].edge_mass - (kept(first[side]) + kept(last[side]))
+        });
+        let leads_in = [self.cell(before[0], first[1]), self.cell(first[0], before[1])];
+        let leads_out = [self.cell(after[0], last[1]), self.cell(last[0], after[1])];
+        let place = |side: usize| {
+            (spans[side].start + spans[side].end) as f32 / candidates[side].sentence().end as f32
+        };
+
+        let unmatched = facts.map(|node| node.length * (1.0 - inside / node.weight).max(0.0));
+        let [parent_discrepancy, _] =
+            sorted(|side| discrepancy(facts[side].parent_length, facts[1 - side].length));
+
+        let pair =
+            cues::pair_cues(nodes.map(|node| &node.symbols)).map(|cue| self.habits.lift(cue));
+        let [node_lifts, word_lifts] = [0, 1].map(|cue| sorted(|side| facts[side].lifts[cue]));
+        let commonness = sorted(|side| facts[side].commonness);
+        [
+            ("bias", 1.0),
+            ("overlap", overlap),
+            ("overlap squared", overlap * overlap),
+            ("purity", purity),
+            ("leak", (1.0 + (s.mass + t.mass - 2.0 * inside)).ln()),
+            ("coverage", mass.coverage(spans) as f32),
+            ("unlinked words", (1.0 + unlinked.max(0.0)).ln()),
+            ("lead over rivals", lead),
+            ("first round", flag(is_first)),
+            ("both nodes taken", taken[0]),
+            ("a node taken", taken[1]),
+            ("opposition", (1.0 + self.opposition(spans)).ln()),
+            ("parents share", mass.shared(parents) as f32),
+            ("parents linked", flag(parents_linked)),
+            ("sisters share", sisters_inside / (sisters_mass + 0.3)),
+            ("a parent fits better", above - overlap),
+            ("a child fits better", below - overlap),
+            ("weakest child", weakest_child),
+            ("children linked", matched_children / (s.children + t.children).max(1.0)),
+            ("children ratio", (s.ln_children - t.ln_children).abs()),
+            ("both sentences", flag(s.is_sentence && t.is_sentence)),
+            ("first words linked", self.cell(first[0], first[1])),
+            ("edge leak", edge_leak),
+            ("word before belongs", leads_in[0].max(leads_in[1])),
+            ("neighbours belong", sum(|side| leads_in[side] + leads_out[side])),
+            (
+                "neighbours in order",
+                self.cell(before[0], before[1]) + self.cell(after[0], after[1]),
+            ),
+            ("neighbours swapped", self.cell(before[0], after[1]) + self.cell(after[0], before[1])),
+            ("neighbours unlinked", s.loose_neighbours + t.loose_neighbours),
+            ("distance", (place(0) - place(1)).abs()),
+            ("size", s.ln_weight + t.ln_weight),
+            ("longer length", s.ln_length.max(t.ln_length)),
+            ("word ratio", (s.ln_weight - t.ln_weight).abs()),
+            ("length ratio", (s.ln_length - t.ln_length).abs()),
+            ("length ratio in pair", (s.ln_length - t.ln_length - self.length_ratio).abs()),
+            ("unmatched lengths", discrepancy(unmatched[0], unmatched[1])),
+            (
+                "a parent's length fits",
+                (discrepancy(s.length, t.length) - parent_discrepancy).clamp(-1.0, 1.0),
+            ),
+            ("marks differ", (s.marks - t.marks).abs().sqrt()),
+            ("labels", pair[0]),
+            ("labels with parents", pair[1]),
+            ("first tags", pair[2]),
+            ("last tags", pair[3]),
+            ("first word with tag", pair[4] + pair[5]),
+            ("worse node", node_lifts[0]),
+            ("better node", node_lifts[1]),
+            ("worse first word", word_lifts[0]),
+            ("better first word", word_lifts[1]),
+            ("label with first tag", s.lifts[2] + t.lifts[2]),
+            ("label with last tag", s.lifts[3] + t.lifts[3]),
+            ("label with tag before", s.lifts[4] + t.lifts[4]),
+            ("label with tag after", s.lifts[5] + t.lifts[5]),
+            ("rarer first word", commonness[0]),
+            ("commoner first word", commonness[1]),
+        ]
+    }
+}

@@ -1,0 +1,97 @@
+//! Fitting the weights to links that are known to be right or wrong.
+
+use super::features::Features;
+use super::regression::{self, Example};
+use super::survey::Survey;
+use super::{Cue, CueWeights, FEATURES, Habits, KINDS, Weights, cues, kind};
+use crate::nodes::Candidates;
+use crate::tree::Span;
+use crate::words::Posteriors;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+/// Hypotheses with their verdicts, for each kind of link.
+#[derive(Debug, Clone, Default)]
+pub struct Lessons([Vec<Lesson>; KINDS]);
+
+#[derive(Debug, Clone)]
+struct Lesson {
+    values: [f32; FEATURES],
+    cues: Box<[Cue]>,
+    is_right: bool,
+}
+
+/// How firmly weights are held to where they start: the precision of a normal prior.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Penalties {
+    /// For the features.
+    pub features: f32,
+    /// For single cues, which get no weights without it.
+    pub cues: Option<f32>,
+}
+
+impl Default for Penalties {
+    /// A few pairs move the weights little, and hundreds freely.
+    fn default() -> Self {
+        Self { features: 30.0, cues: Some(6.0) }
+    }
+}
+
+impl Lessons {
+    /// The hypotheses of one pair that `judge` knows to be right or wrong, by their yields.
+    pub fn of_pair(
+        candidates: &[Candidates<'_>; 2],
+        posteriors: &Posteriors,
+        habits: &Habits,
+        judge: impl Fn([Span; 2]) -> Option<bool>,
+    ) -> Self {
+        let (survey, mut lessons) = (Survey::new(candidates, posteriors), Self::default());
+        let features = Features::new(&survey, habits);
+        for hypothesis in &survey.hypotheses {
+            let Some(is_right) = judge(hypothesis.spans(candidates)) else { continue };
+            let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
+            lessons.0[kind(candidates, symbols)].push(Lesson {
+                values: features.of(hypothesis).map(|(_, value)| value),
+                cues: cues::all_cues(symbols).collect(),
+                is_right,
+            });
+        }
+        lessons
+    }
+
+    /// These, and then the others.
+    #[must_use]
+    pub fn merge(mut self, other: Self) -> Self {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.extend(other));
+        self
+    }
+
+    /// The likeliest weights, given that they lie near the feature weights of `start`.
+    pub fn fit(&self, start: &Weights, penalties: Penalties) -> Weights {
+        let fitted: Vec<_> = (self.0.par_iter().zip(&start.features))
+            .map(|(lessons, start)| fit_kind(lessons, start, penalties))
+            .collect();
+        Weights {
+            features: std::array::from_fn(|kind| fitted[kind].0.clone()),
+            cues: std::array::from_fn(|kind| fitted[kind].1.clone()),
+        }
+    }
+}
+
+fn fit_kind(lessons: &[Lesson], start: &[f32], penalties: Penalties) -> (Vec<f32>, CueWeights) {
+    let mut columns: HashMap<Cue, u32> = HashMap::default();
+    let examples = lessons.iter().map(|lesson| {
+        let cues = lesson.cues.iter().filter(|_| penalties.cues.is_some()).map(|&cue| {
+            let next = (FEATURES + columns.len()) as u32;
+            *columns.entry(cue).or_insert(next)
+        });
+        Example { values: &lesson.values, flags: cues.collect(), is_positive: lesson.is_right }
+    });
+    let examples: Vec<_> = examples.collect();
+    let mut priors: Vec<_> = start.iter().map(|&mean| (mean, penalties.features)).collect();
+    priors.resize(FEATURES + columns.len(), (0.0, penalties.cues.unwrap_or_default()));
+    let mut weights = regression::fit(&examples, &priors);
+    let cues = columns.into_iter().map(|(cue, column)| (cue, weights[column as usize])).collect();
+    weights.truncate(FEATURES);
+    (weights, CueWeights(cues))
+}

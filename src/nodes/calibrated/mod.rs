@@ -1,0 +1,130 @@
+//! The default node score: the chance that a link is right, by logistic regression.
+//!
+//! A first round links by [`Overlap`](super::Overlap). Each hypothesis is then measured against
+//! the words, the two trees, that round's links and the [`Habits`] of the corpus.
+
+mod built_in;
+mod cues;
+mod features;
+mod habits;
+mod learn;
+mod regression;
+mod survey;
+
+pub use habits::{HabitCounts, Habits};
+pub use learn::{Lessons, Penalties};
+
+use super::{Candidates, Evidence, Hypothesis, Scorer};
+use crate::corpus::LinkKind;
+use cues::Cue;
+use features::{FEATURES, Features};
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use survey::Survey;
+
+/// Links that are less likely than this are fuzzy.
+const GOOD: f64 = 0.6;
+/// Written with four decimals, a score of treelink's stays below the 1 of a link that a person made.
+const SUREST: f64 = 0.9999;
+/// A link joins two words, a word and a phrase, or two phrases; between trees, between a tree and a
+/// string, or between strings. Each kind has its own weights.
+const KINDS: usize = 9;
+
+/// Scores that estimate the chance that a link is right.
+#[derive(Debug, Clone, Copy)]
+pub struct Calibrated<'a> {
+    /// What the corpus showed of itself.
+    pub habits: &'a Habits,
+    /// The built-in ones, or a project's own.
+    pub weights: &'a Weights,
+    /// Hypotheses that score no more than this are left out.
+    pub threshold: f64,
+}
+
+/// The weights of [`Calibrated`]. The default is the built-in set.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Weights {
+    /// For each kind of link, one for each feature.
+    features: [Vec<f32>; KINDS],
+    /// For each kind of link. Only corrected pairs give any.
+    cues: [CueWeights; KINDS],
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct CueWeights(#[serde(serialize_with = "in_order")] HashMap<Cue, f32>);
+
+impl Default for Weights {
+    fn default() -> Self {
+        let column = |kind: usize| built_in::WEIGHTS.iter().map(|row| row.1[kind]).collect();
+        Self { features: std::array::from_fn(column), cues: Default::default() }
+    }
+}
+
+impl Weights {
+    /// Where a fit without any prior knowledge starts.
+    pub fn zero() -> Self {
+        Self { features: std::array::from_fn(|_| vec![0.0; FEATURES]), cues: Default::default() }
+    }
+
+    /// Each feature's name, with its weight for each kind of link.
+    pub fn table(&self) -> impl Iterator<Item = (&'static str, [f32; KINDS])> {
+        let rows = built_in::WEIGHTS.iter().enumerate();
+        rows.map(|(feature, row)| (row.0, self.features.each_ref().map(|kind| kind[feature])))
+    }
+}
+
+impl Scorer for Calibrated<'_> {
+    fn name(&self) -> &'static str {
+        "calibrated"
+    }
+
+    fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis> {
+        let survey = Survey::new(candidates, evidence.posteriors);
+        let features = Features::new(&survey, self.habits);
+        let scored = survey.hypotheses.iter().map(|hypothesis| {
+            let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
+            let kind = kind(candidates, symbols);
+            let values = features.of(hypothesis).map(|(_, value)| value);
+            let mut odds = regression::dot(&self.weights.features[kind], &values);
+            let learned = &self.weights.cues[kind].0;
+            if !learned.is_empty() {
+                odds += cues::all_cues(symbols).filter_map(|cue| learned.get(&cue)).sum::<f32>();
+            }
+            Hypothesis { score: SUREST * f64::from(regression::logistic(odds)), ..*hypothesis }
+        });
+        scored.filter(|hypothesis| hypothesis.score > self.threshold).collect()
+    }
+
+    fn kind(&self, score: f64) -> LinkKind {
+        if score < GOOD { LinkKind::Fuzzy } else { LinkKind::Good }
+    }
+}
+
+fn kind(candidates: &[Candidates<'_>; 2], symbols: [&cues::Symbols; 2]) -> usize {
+    3 * candidates.iter().filter(|side| side.is_string()).count() + cues::phrases(symbols)
+}
+
+/// So that the same training gives the same bytes.
+fn in_order<S: serde::Serializer, V: Serialize>(
+    map: &HashMap<Cue, V>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    map.iter().collect::<std::collections::BTreeMap<_, _>>().serialize(serializer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::Posteriors;
+
+    #[test]
+    fn each_built_in_weight_belongs_to_the_feature_of_its_name() {
+        let tree = crate::format::penn::parse("(S (A a) (B b))").unwrap();
+        let candidates = [&tree, &tree].map(Candidates::of_tree);
+        let [forward, reverse] = [(); 2].map(|()| ndarray::Array2::eye(2));
+        let (survey, habits) =
+            (Survey::new(&candidates, &Posteriors { forward, reverse }), Habits::default());
+        let names = Features::new(&survey, &habits).of(&survey.hypotheses[0]).map(|(name, _)| name);
+        assert_eq!(names, built_in::WEIGHTS.map(|(name, _)| name));
+    }
+}

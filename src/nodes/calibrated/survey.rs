@@ -1,0 +1,126 @@
+//! A first look at one pair: its hypotheses by overlap, and the links that overlap alone would make.
+
+use super::cues::Symbols;
+use crate::nodes::mass::Mass;
+use crate::nodes::{Candidates, Decided, Greedy, Hypothesis, Overlap, Search};
+use crate::tree::Span;
+use crate::words::Posteriors;
+use std::cmp::Reverse;
+
+/// Hypotheses with no more overlap than this are hopeless.
+const FLOOR: f64 = 0.1;
+/// The first round links down to this overlap.
+const FIRST_ROUND: f64 = 0.35;
+/// In a very deep tree nearly every two nodes overlap, and each keeps only so many of its best.
+const CROWD: usize = 24;
+
+pub(super) struct Survey<'a> {
+    pub candidates: &'a [Candidates<'a>; 2],
+    pub mass: Mass,
+    pub hypotheses: Vec<Hypothesis>,
+    /// The links of the first round.
+    pub links: Vec<Hypothesis>,
+    /// For each side, the candidates that are in some hypothesis.
+    pub nodes: [Vec<Node>; 2],
+    /// Where each candidate is among `nodes`.
+    slots: [Vec<u32>; 2],
+    /// For each side, the letters in the first i words, marks aside.
+    letters: [Vec<u32>; 2],
+}
+
+/// A candidate that is in some hypothesis.
+pub(super) struct Node {
+    pub index: u32,
+    pub span: Span,
+    /// Without the marks at its edges, unless it has nothing else.
+    pub core: Span,
+    pub symbols: Symbols,
+    /// In the first round.
+    pub partner: Option<u32>,
+    /// Its highest and second highest overlap.
+    pub best: [f32; 2],
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(candidates: &'a [Candidates<'a>; 2], posteriors: &Posteriors) -> Self {
+        let mass = Mass::new(candidates, posteriors);
+        let mut hypotheses = Overlap { floor: FLOOR }.hypotheses(candidates, &mass);
+        thin_out(candidates, &mut hypotheses);
+        let strong = hypotheses.iter().filter(|hypothesis| hypothesis.score > FIRST_ROUND);
+        let links =
+            Greedy::default().search(candidates, strong.copied().collect(), &Decided::default());
+
+        let mut slots = candidates.each_ref().map(|side| vec![u32::MAX; side.len()]);
+        let nodes = [0, 1].map(|side| {
+            let (words, slots) = (Symbols::of_words(&candidates[side]), &mut slots[side]);
+            let mut nodes: Vec<Node> = Vec::with_capacity(2 * words.len());
+            for hypothesis in &hypotheses {
+                let (index, score) = (hypothesis.indices()[side], hypothesis.score as f32);
+                if slots[index as usize] == u32::MAX {
+                    slots[index as usize] = nodes.len() as u32;
+                    let span = candidates[side][index as usize].span;
+                    let core = core(&mass, side, span);
+                    let symbols = Symbols::new(&candidates[side], index, core, &words);
+                    nodes.push(Node { index, span, core, symbols, partner: None, best: [0.0; 2] });
+                }
+                let best = &mut nodes[slots[index as usize] as usize].best;
+                *best = [best[0].max(score), best[1].max(best[0].min(score))];
+            }
+            for link in links.iter().map(|link| link.indices()) {
+                nodes[slots[link[side] as usize] as usize].partner = Some(link[1 - side]);
+            }
+            nodes
+        });
+        let letters = [0, 1].map(|side| {
+            let mut sums = vec![0; candidates[side].words().len() + 1];
+            for (at, (_, word)) in candidates[side].words().iter().enumerate() {
+                let counts = !mass.is_mark(side, at as u32);
+                // No word counts for more than a long compound.
+                sums[at + 1] = sums[at] + u32::from(counts) * word.chars().take(64).count() as u32;
+            }
+            sums
+        });
+        Self { candidates, mass, hypotheses, links, nodes, slots, letters }
+    }
+
+    /// Where the two candidates of a hypothesis are among `nodes`.
+    #[inline]
+    pub fn slots(&self, hypothesis: &Hypothesis) -> [usize; 2] {
+        [0, 1].map(|side| self.slots[side][hypothesis.indices()[side] as usize] as usize)
+    }
+
+    #[inline]
+    pub fn nodes(&self, hypothesis: &Hypothesis) -> [&Node; 2] {
+        let [source, target] = self.slots(hypothesis);
+        [&self.nodes[0][source], &self.nodes[1][target]]
+    }
+
+    /// The partner of any candidate in the first round.
+    #[inline]
+    pub fn partner(&self, side: usize, index: u32) -> Option<u32> {
+        self.nodes[side].get(self.slots[side][index as usize] as usize)?.partner
+    }
+
+    #[inline]
+    pub fn letters(&self, side: usize, span: Span) -> u32 {
+        self.letters[side][span.end as usize] - self.letters[side][span.start as usize]
+    }
+}
+
+pub(super) fn core(mass: &Mass, side: usize, span: Span) -> Span {
+    let mut words = (span.start..span.end).filter(|&word| !mass.is_mark(side, word));
+    words.next().map_or(span, |start| Span { start, end: words.next_back().unwrap_or(start) + 1 })
+}
+
+fn thin_out(candidates: &[Candidates<'_>; 2], hypotheses: &mut Vec<Hypothesis>) {
+    if hypotheses.len() > CROWD * candidates[0].len().max(candidates[1].len()) {
+        hypotheses.sort_by_key(|hypothesis| Reverse(hypothesis.score.to_bits()));
+        let mut ranks = candidates.each_ref().map(|side| vec![0; side.len()]);
+        hypotheses.retain(|hypothesis| {
+            let [source, target] = hypothesis.indices().map(|index| index as usize);
+            ranks[0][source] += 1;
+            ranks[1][target] += 1;
+            ranks[0][source].min(ranks[1][target]) <= CROWD
+        });
+    }
+}

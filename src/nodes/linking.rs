@@ -1,0 +1,160 @@
+//! One pair from evidence to links: a scorer and a search, and what wraps them.
+
+use super::{Candidates, Decided, Evidence, Found, Hypothesis, Scorer, Search, conflict};
+use crate::corpus::Guide;
+use crate::tree::Span;
+use std::borrow::Cow;
+
+/// A long sentence makes several links between two scorings, so as to need no more than these.
+const RESCORINGS: usize = 64;
+
+/// How the links of a pair are found.
+#[derive(Clone, Copy)]
+pub struct Procedure<'a> {
+    /// Proposes.
+    pub scorer: &'a dyn Scorer,
+    /// Picks.
+    pub search: &'a dyn Search,
+    /// Hypotheses that score no more than this are not linked.
+    pub threshold: f64,
+    /// After each link, the word evidence that contradicts it is dropped and the rest is scored again.
+    pub rescore: bool,
+    /// A word may be linked to several words.
+    pub many_to_one: bool,
+}
+
+/// What became of a hypothesis. Other links are given by their yields.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// It is linked.
+    Linked,
+    /// A person has made this link.
+    Accepted,
+    /// A person has ruled it out.
+    Rejected,
+    /// It conflicts with this link, the best of those that it conflicts with.
+    Blocked([Span; 2]),
+    /// Nothing blocks it, but its score is too low.
+    Unlikely,
+    /// It is tied with a hypothesis that it conflicts with, or it lost when it was scored again.
+    PassedOver,
+}
+
+impl<'a> Procedure<'a> {
+    /// Links all that `scorer` proposes and `search` picks, one to one.
+    pub fn new(scorer: &'a dyn Scorer, search: &'a dyn Search) -> Self {
+        Self { scorer, search, threshold: 0.0, rescore: false, many_to_one: false }
+    }
+
+    /// Every hypothesis, scored on the word evidence that agrees with the accepted links.
+    pub fn hypotheses(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        evidence: Evidence<'_>,
+        accepted: &[[Span; 2]],
+    ) -> Vec<Hypothesis> {
+        let mut posteriors = Cow::Borrowed(evidence.posteriors);
+        if !accepted.is_empty() {
+            let offsets =
+                candidates.each_ref().map(|side| side.words().iter().map(|word| word.0).collect());
+            posteriors.to_mut().follow(&Guide::new(&offsets, accepted));
+        }
+        self.scorer.score(candidates, Evidence { posteriors: &posteriors, ..evidence })
+    }
+
+    /// The new links, around the decided ones.
+    pub fn links(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        evidence: Evidence<'_>,
+        decided: &Decided,
+    ) -> Found {
+        let likely = |decided: &Decided| {
+            let mut hypotheses = self.hypotheses(candidates, evidence, &decided.accepted);
+            hypotheses.retain(|hypothesis| hypothesis.score > self.threshold);
+            hypotheses
+        };
+        let hypotheses = likely(decided);
+        let spare = if self.many_to_one { hypotheses.clone() } else { Vec::new() };
+        let mut found = self.search.find(candidates, hypotheses, decided);
+        if self.rescore {
+            let (mut made, mut settled) = (Found::default(), decided.clone());
+            let at_once = found.links.len().div_ceil(RESCORINGS);
+            while !found.links.is_empty() {
+                found.links.sort_by(|a, b| b.score.total_cmp(&a.score));
+                found.links.truncate(at_once);
+                settled.accepted.extend(found.links.iter().map(|link| link.spans(candidates)));
+                made.links.append(&mut found.links);
+                made.is_cut_short |= found.is_cut_short;
+                found = self.search.find(candidates, likely(&settled), &settled);
+            }
+            found = made;
+        }
+        add_word_links(candidates, spare, decided, &mut found.links);
+        found
+    }
+
+    /// [`conflict`], but for the links between words that may share a word.
+    pub fn conflict(&self, a: [Span; 2], b: [Span; 2]) -> bool {
+        conflict(a, b) && !(self.many_to_one && joins_words(a) && joins_words(b))
+    }
+
+    /// Why `hypothesis` is or is not among `links`.
+    pub fn verdict(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        hypothesis: &Hypothesis,
+        decided: &Decided,
+        links: &[Hypothesis],
+    ) -> Verdict {
+        let spans = hypothesis.spans(candidates);
+        let blocks = |other: [Span; 2]| self.conflict(spans, other);
+        let made = links.iter().filter(|link| blocks(link.spans(candidates)));
+        let best =
+            made.max_by(|a, b| a.score.total_cmp(&b.score)).map(|link| link.spans(candidates));
+        match decided.accepted.iter().copied().find(|&other| blocks(other)).or(best) {
+            _ if decided.accepted.contains(&spans) => Verdict::Accepted,
+            _ if decided.rejected.contains(&spans) => Verdict::Rejected,
+            _ if links.iter().any(|link| link.indices() == hypothesis.indices()) => Verdict::Linked,
+            Some(other) => Verdict::Blocked(other),
+            None if hypothesis.score <= self.threshold => Verdict::Unlikely,
+            None => Verdict::PassedOver,
+        }
+    }
+}
+
+fn joins_words(spans: [Span; 2]) -> bool {
+    spans.iter().all(|span| span.len() == 1)
+}
+
+/// Adds the hypotheses between two words that conflict with no link of a phrase, best first. One of
+/// the two words must be free, and the other's partners must have no other.
+fn add_word_links(
+    candidates: &[Candidates<'_>; 2],
+    mut hypotheses: Vec<Hypothesis>,
+    decided: &Decided,
+    links: &mut Vec<Hypothesis>,
+) {
+    if hypotheses.is_empty() {
+        return;
+    }
+    let made = links.iter().map(|link| link.spans(candidates));
+    let (mut words, phrases): (Vec<_>, Vec<_>) =
+        made.chain(decided.accepted.iter().copied()).partition(|&spans| joins_words(spans));
+    let around = Decided { accepted: phrases, rejected: decided.rejected.clone() };
+    hypotheses.sort_by(|a, b| b.score.total_cmp(&a.score));
+    for hypothesis in hypotheses {
+        let spans = hypothesis.spans(candidates);
+        let links_of =
+            |side: usize, word: Span| words.iter().filter(move |link| link[side] == word);
+        let is_hub = |side: usize| {
+            links_of(1 - side, spans[1 - side]).count() == 0
+                && links_of(side, spans[side])
+                    .all(|link| links_of(1 - side, link[1 - side]).count() == 1)
+        };
+        if joins_words(spans) && (is_hub(0) || is_hub(1)) && around.allows(spans) {
+            words.push(spans);
+            links.push(hypothesis);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! All that has been learned of one corpus, kept so that its pairs can be linked again and again.
+
+use super::node_model::NodeModel;
+use super::pair_job::{Explained, PairJob, Sentences};
+use super::{AlignOptions, Model, Scoring, Summary, Words};
+use crate::corpus::{Bitext, Glossary, PairLinks, ParallelText, ParallelTreebank};
+use crate::words::{self, Posteriors, WordModel};
+use crate::{Progress, Result};
+use std::borrow::Borrow;
+
+/// Links the pairs of the corpus that it was made for. Their links may change in between, but not
+/// their words.
+pub struct Linker<'a> {
+    bitext: Bitext,
+    words: Box<dyn WordModel + Send + 'a>,
+    nodes: NodeModel,
+}
+
+struct SavedWords<M>(M);
+
+impl<M: Borrow<Model> + Sync> WordModel for SavedWords<M> {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        self.0.borrow().words().posteriors(bitext, pair)
+    }
+}
+
+impl<'a> Linker<'a> {
+    /// Learns from `corpus` itself. Its confirmed links inform the word model.
+    pub fn train(
+        corpus: &ParallelTreebank,
+        source: Words<'_>,
+        options: &AlignOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (bitext, words) = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
+        tracing::info!("learned the word model");
+        let tables = match (source, options.scoring) {
+            (Words::Train(training), Scoring::Published(_)) => training.read_lexicons()?,
+            _ => None,
+        };
+        let sentences = Sentences { bitext: &bitext, words: &words };
+        let nodes = NodeModel::train(corpus, sentences, options, tables);
+        tracing::info!("prepared the scorer");
+        Ok(Self { bitext, words: Box::new(words), nodes })
+    }
+
+    /// Learns nothing, and uses a saved model, owned or borrowed.
+    pub fn with_model(
+        model: impl Borrow<Model> + Send + Sync + 'a,
+        corpus: &ParallelTreebank,
+        options: &AlignOptions,
+    ) -> Result<Self> {
+        Ok(Self {
+            bitext: model.borrow().bitext(ParallelText::from_treebank(corpus))?,
+            nodes: NodeModel::saved(model.borrow(), options),
+            words: Box::new(SavedWords(model)),
+        })
+    }
+
+    fn with_job<T>(&self, task: impl FnOnce(&PairJob<'_>) -> T) -> T {
+        self.nodes.with_job(Sentences { bitext: &self.bitext, words: &*self.words }, task)
+    }
+
+    /// Gives each pair its links, as [`align`](super::align) does.
+    pub fn align(&self, corpus: &mut ParallelTreebank, progress: &dyn Progress) -> Summary {
+        self.with_job(|job| job.align(corpus, progress))
+    }
+
+    /// The links of one pair, with the undecided ones found again around the decided ones. They are
+    /// for the trees as they stand: none is induced or chosen.
+    pub fn link(&self, corpus: &ParallelTreebank, pair: usize) -> PairLinks {
+        self.with_job(|job| job.link(corpus, pair, false).links)
+    }
+
+    /// Each hypothesis of one pair, best first, with what [`Linker::align`] makes of it.
+    pub fn explain(&self, corpus: &ParallelTreebank, pair: usize) -> Vec<Explained> {
+        self.with_job(|job| job.explain(corpus, pair))
+    }
+
+    /// Fits the calibrated scorer afresh to the confirmed and the rejected links of `pairs`, and
+    /// uses it from now on.
+    pub fn learn(&mut self, corpus: &ParallelTreebank, pairs: &[usize]) {
+        self.nodes.learn(corpus, Sentences { bitext: &self.bitext, words: &*self.words }, pairs);
+    }
+
+    /// The word links of the corpus, counted.
+    pub fn glossary(&self) -> Glossary {
+        words::glossary(&*self.words, &self.bitext)
+    }
+}
+
+impl std::fmt::Debug for Linker<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Linker").field("pairs", &self.bitext.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,211 @@
+//! What scores nodes: learned from a corpus, or taken from a saved model.
+
+use super::pair_job::{PairJob, Sentences};
+use super::{AlignOptions, Model, Scoring};
+use crate::corpus::{Bitext, Lexicon, NodeLink, ParallelTreebank, Vocabulary};
+use crate::format::lexicon;
+use crate::nodes::{
+    Calibrated, Candidates, Decided, Evidence, HabitCounts, Habits, LabelCounts, LabelPrior,
+    Lessons, Overlap, Penalties, Procedure, Published, Scorer, Search, Weights,
+};
+use crate::tree::Yields;
+use crate::words::{self, Posteriors, WordModel};
+use rayon::prelude::*;
+
+/// Calibrated scores are linked down to these, between trees and with a string. F is highest where
+/// the threshold is a little under half of it.
+const THRESHOLDS: [f64; 2] = [0.35, 0.15];
+/// `overlap` links down to this score.
+const OVERLAP_THRESHOLD: f64 = 0.4;
+/// Overlaps above this count as chances that a pair of labels had.
+const CONTENDER: f64 = 0.25;
+/// Overlaps at or below this are not rescued by their labels.
+const HOPELESS: f64 = 0.2;
+/// What a corpus shows of itself settles long before this many pairs.
+const SAMPLE: usize = 10_000;
+/// Of more corrected pairs than this, an even sample is learned from.
+const GOLD_SAMPLE: usize = 5_000;
+
+#[derive(Debug)]
+pub(super) struct NodeModel {
+    options: AlignOptions,
+    /// These also choose among parses for the other scorers.
+    habits: Habits,
+    pub weights: Weights,
+    labels: LabelPrior<Overlap>,
+    lexicon: Lexicon,
+    /// Those of the lexicon, if it does not know words by the keys of the text.
+    vocabularies: Option<[Vocabulary; 2]>,
+}
+
+impl NodeModel {
+    fn new(options: &AlignOptions, habits: Habits, labels: &LabelCounts<'_>) -> Self {
+        Self {
+            options: *options,
+            habits,
+            weights: Weights::default(),
+            labels: LabelPrior::new(Overlap { floor: HOPELESS }, labels, OVERLAP_THRESHOLD),
+            lexicon: Lexicon::default(),
+            vocabularies: None,
+        }
+    }
+
+    /// The published scores use `tables` if there are any.
+    pub fn train(
+        corpus: &ParallelTreebank,
+        sentences: Sentences<'_>,
+        options: &AlignOptions,
+        tables: Option<lexicon::Entries>,
+    ) -> Self {
+        let labels = (options.scoring == Scoring::Overlap)
+            .then(|| count_labels(corpus, sentences, &options.search));
+        let habits = (options.scoring == Scoring::Calibrated || !corpus.is_settled())
+            .then(|| habits(corpus, sentences.bitext, sentences.words));
+        let mut model = Self::new(options, habits.unwrap_or_default(), &labels.unwrap_or_default());
+        if let Scoring::Published(_) = options.scoring {
+            model.lexicon = tables.map_or_else(
+                || words::glossary(sentences.words, sentences.bitext).counts.lexicon(0),
+                |tables| keyed(tables, sentences.bitext),
+            );
+        }
+        model
+    }
+
+    pub fn saved(saved: &Model, options: &AlignOptions) -> Self {
+        let mut model = Self::new(options, saved.habits().clone(), &saved.labels());
+        model.weights = saved.weights().cloned().unwrap_or_default();
+        if let Scoring::Published(_) = options.scoring {
+            model.lexicon = saved.glossary().counts.lexicon(0);
+            model.vocabularies = Some(saved.glossary().vocabularies.clone());
+        }
+        model
+    }
+
+    /// Fits the weights to `pairs`, and scores with them from now on.
+    pub fn learn(&mut self, corpus: &ParallelTreebank, sentences: Sentences<'_>, pairs: &[usize]) {
+        if self.options.scoring != Scoring::Calibrated {
+            self.options.scoring = Scoring::Calibrated;
+            self.habits = habits(corpus, sentences.bitext, sentences.words);
+        }
+        self.weights = fit_weights(corpus, sentences, &self.habits, pairs);
+    }
+
+    /// Runs `task` with the scorer and the search that the options name.
+    pub fn with_job<T>(&self, sentences: Sentences<'_>, task: impl FnOnce(&PairJob<'_>) -> T) -> T {
+        let AlignOptions { scoring, search, exact, threshold, rescore, many_to_one, parses } =
+            &self.options;
+        let calibrated =
+            Calibrated { habits: &self.habits, weights: &self.weights, threshold: 0.0 };
+        let published;
+        let (scorer, thresholds): (&dyn Scorer, _) = match *scoring {
+            Scoring::Calibrated => (&calibrated, THRESHOLDS),
+            Scoring::Overlap => (&self.labels, [0.0; 2]),
+            Scoring::Published(score) => {
+                published = Published { score, lexicon: &self.lexicon };
+                (&published, [0.0; 2])
+            }
+        };
+        let search = exact.as_ref().map_or(search as &dyn Search, |exact| exact);
+        let procedure = |scorer, usual: f64| Procedure {
+            threshold: threshold.unwrap_or(usual),
+            rescore: *rescore,
+            many_to_one: *many_to_one,
+            ..Procedure::new(scorer, search)
+        };
+        task(&PairJob {
+            sentences,
+            vocabularies: self.vocabularies.as_ref(),
+            trees: procedure(scorer, thresholds[0]),
+            // The published scores are sums over a tree.
+            strings: match scoring {
+                Scoring::Published(_) => procedure(&calibrated, THRESHOLDS[1]),
+                _ => procedure(scorer, thresholds[1]),
+            },
+            parses: (*parses, &calibrated),
+        })
+    }
+}
+
+/// The entries whose words `bitext` has.
+fn keyed(entries: lexicon::Entries, bitext: &Bitext) -> Lexicon {
+    let key = |side: usize, word: &Option<String>| {
+        word.as_ref().map_or(Some(None), |word| {
+            bitext.sides()[side].words().ranked().vocabulary.get(word).map(Some)
+        })
+    };
+    Lexicon {
+        entries: entries
+            .iter()
+            .filter_map(|(words, &p)| Some(([key(0, &words[0])?, key(1, &words[1])?], p)))
+            .collect(),
+    }
+}
+
+/// Evenly spaced pairs that have words, each with its candidates and posteriors.
+fn sample<'a>(
+    corpus: &'a ParallelTreebank,
+    Sentences { bitext, words }: Sentences<'_>,
+) -> impl ParallelIterator<Item = (usize, [Candidates<'a>; 2], Posteriors)> {
+    let pairs = (0..corpus.len()).into_par_iter().step_by(corpus.len().div_ceil(SAMPLE).max(1));
+    pairs
+        .with_min_len(1024)
+        .filter(|&pair| !bitext.words(pair)[0].is_empty())
+        .map(|pair| (pair, corpus.trees(pair).map(Candidates::of), words.posteriors(bitext, pair)))
+}
+
+/// Links a sample of `corpus` once, to learn which cues go with links. `bitext` is that of `corpus`.
+pub fn habits(corpus: &ParallelTreebank, bitext: &Bitext, words: &dyn WordModel) -> Habits {
+    let count = |mut counts: HabitCounts, (_, candidates, posteriors)| {
+        counts.count(&candidates, &posteriors);
+        counts
+    };
+    let counts = sample(corpus, Sentences { bitext, words }).fold(HabitCounts::default, count);
+    Habits::new(&counts.reduce_with(HabitCounts::merge).unwrap_or_default())
+}
+
+/// Links a sample of the corpus once, to learn which labels go together.
+pub(super) fn count_labels<'a>(
+    corpus: &'a ParallelTreebank,
+    sentences: Sentences<'_>,
+    search: &dyn Search,
+) -> LabelCounts<'a> {
+    let count = |mut counts: LabelCounts<'a>, (pair, candidates, posteriors)| {
+        let evidence = Evidence { words: sentences.bitext.words(pair), posteriors: &posteriors };
+        let seen = Overlap { floor: CONTENDER }.score(&candidates, evidence);
+        let good = seen.iter().filter(|hypothesis| hypothesis.score > OVERLAP_THRESHOLD).copied();
+        let linked = search.search(&candidates, good.collect(), &Decided::default());
+        counts.count(&candidates, &seen, &linked);
+        counts
+    };
+    let counts = sample(corpus, sentences).fold(LabelCounts::default, count);
+    counts.reduce(LabelCounts::default, LabelCounts::merge)
+}
+
+/// In a complete pair, all but the confirmed links are wrong. In any other, only the rejected links
+/// and those that conflict with a confirmed one are, and the rest is not known.
+pub(super) fn fit_weights(
+    corpus: &ParallelTreebank,
+    Sentences { bitext, words }: Sentences<'_>,
+    habits: &Habits,
+    pairs: &[usize],
+) -> Weights {
+    let lessons = |&pair: &usize| {
+        let (trees, links) = (corpus.trees(pair), &corpus.links()[pair]);
+        let yields = trees.map(Yields::new);
+        let spans = |link: &NodeLink| link.spans(&yields);
+        let known = Decided {
+            accepted: links.confirmed().filter_map(spans).collect(),
+            rejected: links.rejected.iter().filter_map(spans).collect(),
+        };
+        let is_complete = links.is_complete();
+        let judge = |spans| {
+            let is_right = known.accepted.contains(&spans);
+            (is_right || is_complete || !known.allows(spans)).then_some(is_right)
+        };
+        let candidates = trees.map(Candidates::of_tree);
+        Lessons::of_pair(&candidates, &words.posteriors(bitext, pair), habits, judge)
+    };
+    let sample = pairs.par_iter().step_by(pairs.len().div_ceil(GOLD_SAMPLE).max(1));
+    let lessons = sample.filter(|&&pair| !bitext.words(pair)[0].is_empty()).map(lessons);
+    lessons.reduce(Lessons::default, Lessons::merge).fit(&Weights::default(), Penalties::default())
+}

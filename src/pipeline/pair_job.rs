@@ -1,0 +1,294 @@
+//! Linking one pair: settling its trees, keeping what was decided, and finding the rest.
+
+use super::Summary;
+use crate::Progress;
+use crate::corpus::{Author, Bitext, Key, NodeLink, PairLinks, ParallelTreebank, Vocabulary};
+use crate::format::links::link_name;
+use crate::nodes::{
+    self, Candidates, Decided, Evidence, Hypothesis, ParseChoice, Procedure, Scorer, Search,
+    Verdict,
+};
+use crate::tree::{NodeId, Span, Tree, Yields};
+use crate::words::WordModel;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+/// Pairs are linked so many at a time, so that their results need not all wait at once.
+const STRETCH: usize = 4096;
+
+/// The words of a corpus, and what knows their links.
+#[derive(Clone, Copy)]
+pub(super) struct Sentences<'a> {
+    pub bitext: &'a Bitext,
+    pub words: &'a dyn WordModel,
+}
+
+/// All that linking a pair takes.
+pub(super) struct PairJob<'a> {
+    pub sentences: Sentences<'a>,
+    /// For scorers that do not know words by the keys of the bitext.
+    pub vocabularies: Option<&'a [Vocabulary; 2]>,
+    pub trees: Procedure<'a>,
+    /// For a pair with a side of plain text.
+    pub strings: Procedure<'a>,
+    pub parses: (ParseChoice, &'a dyn Scorer),
+}
+
+/// One hypothesis of a pair, and what became of it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Explained {
+    /// The source and the target node; on a side of plain text, the root.
+    pub nodes: [NodeId; 2],
+    /// Their yields, in tree order.
+    pub spans: [Span; 2],
+    /// Their labels.
+    pub labels: [String; 2],
+    /// Their words, each with its sentence offset, in sentence order.
+    pub words: [Vec<(usize, String)>; 2],
+    /// A decided link that the scorer did not propose has none.
+    pub score: Option<f64>,
+    /// Why it is linked or not. A link that blocks it is in the same list.
+    pub verdict: Verdict,
+}
+
+/// A pair that is ready for its search.
+struct Scene<'a> {
+    trees: [&'a Tree; 2],
+    candidates: [Candidates<'a>; 2],
+    evidence: Evidence<'a>,
+    decided: Decided,
+    procedure: Procedure<'a>,
+}
+
+/// What became of a pair. It has new trees if it had a string or an n-best list.
+pub(super) struct Outcome {
+    trees: Option<[Tree; 2]>,
+    pub links: PairLinks,
+    summary: Summary,
+}
+
+impl PairJob<'_> {
+    /// With `settles`, trees may still be induced or chosen, unless a person has linked their nodes.
+    /// `None` for a pair without words.
+    fn with_scene<T>(
+        &self,
+        corpus: &ParallelTreebank,
+        pair: usize,
+        settles: bool,
+        task: impl FnOnce(Scene<'_>) -> T,
+    ) -> Option<T> {
+        let (Sentences { bitext, words }, given) = (self.sentences, &corpus.links()[pair]);
+        bitext.words(pair)[0].first()?;
+        let keys: Option<[Vec<Key>; 2]> = self.vocabularies.map(|vocabularies| {
+            let key = |side: usize| move |word| vocabularies[side].key(word);
+            [0, 1].map(|side| bitext.sides()[side].forms(pair).map(key(side)).collect())
+        });
+        let evidence = Evidence {
+            words: keys.as_ref().map_or(bitext.words(pair), |keys| [&keys[0], &keys[1]]),
+            posteriors: &words.posteriors(bitext, pair),
+        };
+        let (mut trees, mut decided) = (corpus.trees(pair), Decided::default());
+        let is_open = !given.finished && given.kept().chain(&given.rejected).next().is_none();
+        if !is_open {
+            let yields = trees.map(Yields::new);
+            decided.accepted.extend(given.kept().filter_map(|link| link.spans(&yields)));
+            decided.rejected.extend(given.rejected.iter().filter_map(|link| link.spans(&yields)));
+        }
+        let candidates = if settles && is_open {
+            trees = self.parses.0.choose(trees, evidence, self.parses.1);
+            trees.map(Candidates::of)
+        } else {
+            trees.map(Candidates::of_tree)
+        };
+        let has_string = candidates.iter().any(Candidates::is_string);
+        let procedure = if has_string { self.strings } else { self.trees };
+        Some(task(Scene { trees, candidates, evidence, decided, procedure }))
+    }
+
+    pub fn link(&self, corpus: &ParallelTreebank, pair: usize, settles: bool) -> Outcome {
+        let (given, old_trees) = (&corpus.links()[pair], corpus.trees(pair));
+        let mut links = PairLinks {
+            words: Vec::new(),
+            nodes: given.kept().cloned().collect(),
+            scorer: Some(self.trees.scorer.name().into()),
+            rejected: given.rejected.clone(),
+            finished: given.finished,
+            comments: given.comments.clone(),
+        };
+        let mut summary = Summary { pairs: 1, ..Summary::default() };
+        summary.conflicts = self.conflicts(old_trees, &links.nodes);
+        let trees = self.with_scene(corpus, pair, settles, |scene| {
+            let found = scene.find(given);
+            summary.cut_short.extend(found.is_cut_short.then_some(0));
+            let is_settled = !settles || old_trees.iter().all(|tree| tree.is_settled());
+            let new_trees = (!is_settled).then(|| scene.settled_trees(&found.links));
+            let induced = new_trees.as_ref().map(|trees| trees.each_ref().map(Candidates::of_tree));
+            let offered = induced.as_ref().unwrap_or(&scene.candidates);
+            links.nodes.reserve_exact(found.links.len());
+            links.nodes.extend(scene.node_links(&found.links, induced.as_ref()));
+            links.nodes.sort_by_key(NodeLink::nodes);
+            links.words = scene.evidence.posteriors.links();
+            links.words.shrink_to_fit();
+            links.scorer = Some(scene.procedure.scorer.name().into());
+            for side in 0..2 {
+                let made = found.links.iter().map(|link| link.spans(&scene.candidates));
+                let all = made.chain(scene.decided.accepted.iter().copied());
+                let mut linked: Vec<_> = all.map(|spans| spans[side]).collect();
+                linked.sort_unstable();
+                linked.dedup();
+                summary.nodes += offered[side].len();
+                summary.linked_nodes += linked.len().min(offered[side].len());
+                summary.induced_trees += usize::from(scene.candidates[side].is_string());
+                summary.later_parses +=
+                    usize::from(!std::ptr::eq(scene.trees[side], old_trees[side]));
+            }
+            drop(induced);
+            new_trees
+        });
+        summary.links = links.nodes.len();
+        summary.empty_pairs = usize::from(trees.is_none() && corpus.oversize(pair).is_none());
+        Outcome { trees: trees.flatten(), links, summary }
+    }
+
+    fn conflicts(&self, trees: [&Tree; 2], given: &[NodeLink]) -> Vec<(usize, [String; 2])> {
+        if given.len() < 2 {
+            return Vec::new();
+        }
+        let yields = trees.map(Yields::new);
+        let is_fault = |links: &[usize; 2]| {
+            let [a, b] = links.map(|link| given[link].spans(&yields).unwrap_or_default());
+            a != b && self.trees.conflict(a, b)
+        };
+        let conflicts = nodes::conflicts(&yields, given).into_iter().filter(is_fault);
+        conflicts.map(|links| (0, links.map(|link| link_name(&yields, &given[link])))).collect()
+    }
+
+    /// Best first.
+    pub fn explain(&self, corpus: &ParallelTreebank, pair: usize) -> Vec<Explained> {
+        let explain = |scene: Scene<'_>| scene.explain(&scene.find(&corpus.links()[pair]).links);
+        self.with_scene(corpus, pair, true, explain).unwrap_or_default()
+    }
+
+    pub fn align(&self, corpus: &mut ParallelTreebank, progress: &dyn Progress) -> Summary {
+        progress.begin("linking nodes", Some(corpus.len()));
+        let mut summary = Summary::default();
+        for first in (0..corpus.len()).step_by(STRETCH) {
+            let pairs = (first..corpus.len().min(first + STRETCH)).into_par_iter();
+            let link = |pair| {
+                progress.advance(1);
+                self.link(corpus, pair, true)
+            };
+            let outcomes: Vec<_> = pairs.with_max_len(32).map(link).collect();
+            for (pair, outcome) in (first..).zip(outcomes) {
+                summary.merge(&outcome.summary);
+                match outcome.trees {
+                    Some(trees) => corpus.replace(pair, trees, outcome.links),
+                    None => corpus.links_mut()[pair] = outcome.links,
+                }
+            }
+        }
+        tracing::info!(links = summary.links, "linked");
+        summary
+    }
+}
+
+impl Scene<'_> {
+    fn find(&self, given: &PairLinks) -> nodes::Found {
+        if given.finished {
+            return nodes::Found::default();
+        }
+        self.procedure.links(&self.candidates, self.evidence, &self.decided)
+    }
+
+    fn settled_trees(&self, links: &[Hypothesis]) -> [Tree; 2] {
+        [0, 1].map(|side| {
+            if !self.candidates[side].is_string() {
+                return self.trees[side].chosen();
+            }
+            let spans = links.iter().map(|link| {
+                let [own, partner] = [side, 1 - side]
+                    .map(|side| self.candidates[side][link.indices()[side] as usize]);
+                (own.span, partner.label)
+            });
+            let induced = self.trees[side].induced(spans.collect(), self.trees[1 - side]);
+            induced.expect("the spans of well-formed links do not cross")
+        })
+    }
+
+    /// `settled` are the candidates of the new trees, if there are any.
+    fn node_links(
+        &self,
+        links: &[Hypothesis],
+        settled: Option<&[Candidates<'_>; 2]>,
+    ) -> impl Iterator<Item = NodeLink> {
+        let by_span: Option<[HashMap<Span, NodeId>; 2]> = settled.map(|sides| {
+            sides.each_ref().map(|side| side.iter().map(|node| (node.span, node.node)).collect())
+        });
+        links.iter().map(move |link| {
+            let [source, target] = [0, 1].map(|side| {
+                let candidate = self.candidates[side][link.indices()[side] as usize];
+                by_span.as_ref().map_or(candidate.node, |nodes| nodes[side][&candidate.span])
+            });
+            let kind = self.procedure.scorer.kind(link.score);
+            NodeLink { source, target, kind, score: link.score as f32, author: Author::Treelink }
+        })
+    }
+
+    fn explain(&self, links: &[Hypothesis]) -> Vec<Explained> {
+        let Self { candidates, decided, procedure, .. } = self;
+        // Of two entries for one link, the first is kept.
+        let mut all = links.to_vec();
+        all.extend(procedure.hypotheses(candidates, self.evidence, &decided.accepted));
+        all.extend(decided.accepted.iter().chain(&decided.rejected).filter_map(|spans| {
+            let [source, target] = [0, 1]
+                .map(|side| candidates[side].iter().position(|node| node.span == spans[side]));
+            Some(Hypothesis { source: source? as u32, target: target? as u32, score: 0.0 })
+        }));
+        all.sort_by_key(|hypothesis| hypothesis.indices());
+        all.dedup_by_key(|hypothesis| hypothesis.indices());
+        all.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let explained = |hypothesis: &Hypothesis| {
+            let nodes = [0, 1].map(|side| candidates[side][hypothesis.indices()[side] as usize]);
+            let words = [0, 1].map(|side| {
+                let words = candidates[side].words()[nodes[side].span.range()].iter();
+                let mut words: Vec<_> = words.map(|&(at, word)| (at, word.to_owned())).collect();
+                words.sort_unstable();
+                words
+            });
+            Explained {
+                nodes: nodes.map(|node| node.node),
+                spans: nodes.map(|node| node.span),
+                labels: nodes.map(|node| node.label.into()),
+                words,
+                score: Some(hypothesis.score).filter(|&score| score > 0.0),
+                verdict: procedure.verdict(candidates, hypothesis, decided, links),
+            }
+        };
+        all.iter().take(MOST_EXPLAINED).map(explained).collect()
+    }
+}
+
+/// The published scores give a long pair millions of hypotheses.
+const MOST_EXPLAINED: usize = 20_000;
+
+/// The last step of [`align`](super::align), with any word model, scorer and search. `bitext` is
+/// that of `corpus`.
+pub fn link_nodes(
+    corpus: &mut ParallelTreebank,
+    bitext: &Bitext,
+    model: &dyn WordModel,
+    scorer: &dyn Scorer,
+    search: &dyn Search,
+    progress: &dyn Progress,
+) -> Summary {
+    let procedure = Procedure::new(scorer, search);
+    let job = PairJob {
+        sentences: Sentences { bitext, words: model },
+        vocabularies: None,
+        trees: procedure,
+        strings: procedure,
+        parses: (ParseChoice::default(), scorer),
+    };
+    job.align(corpus, progress)
+}

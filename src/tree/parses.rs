@@ -1,0 +1,39 @@
+//! The first parse of an n-best list carries the others with it, until one is chosen.
+
+use super::{PARSER_SCORE, RANK, Tree, TreeBuilder};
+
+impl Tree {
+    /// Adds a later parse of the same words. A failed parse is no alternative, and has none.
+    pub fn push_alternative(&mut self, parse: Self) {
+        if !self.is_empty() && !parse.is_empty() {
+            self.extras.get_or_insert_default().alternatives.push(parse);
+        }
+    }
+
+    /// This tree, and then its alternatives.
+    pub fn parses(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.extras.iter().flat_map(|extras| &extras.alternatives))
+    }
+
+    /// Whether this is the sentence's tree for good: no string, and with no alternatives.
+    pub fn is_settled(&self) -> bool {
+        self.parses().nth(1).is_none() && !self.is_string()
+    }
+
+    /// This parse as the only tree of its sentence: without alternatives, and with its rank as
+    /// `nbest.chosen`.
+    pub fn chosen(&self) -> Self {
+        let mut builder = TreeBuilder::default();
+        for (owner, name, value) in self.all_attributes() {
+            builder.attribute(owner, if name == RANK { "nbest.chosen" } else { name }, value);
+        }
+        builder.order(self.order().to_vec());
+        Self { text: self.text.clone(), nodes: self.nodes.clone(), extras: builder.take_extras() }
+    }
+
+    /// The first of the scores that its list gives it, which is a log probability or the like.
+    pub fn parser_score(&self) -> Option<f64> {
+        let first = self.attribute(None, PARSER_SCORE)?.split_ascii_whitespace().next()?;
+        first.parse().ok().filter(|score: &f64| score.is_finite())
+    }
+}

@@ -1,0 +1,79 @@
+//! A sentence of plain text as a flat tree, and the tree that linked spans induce over it.
+
+use super::{LEMMA, Leaf, STRING, Span, Tree, TreeBuilder, VIRTUAL};
+use std::cmp::Reverse;
+
+/// The label of what has no labelled partner.
+const UNLABELLED: &str = "X";
+
+impl TreeBuilder {
+    /// A sentence that has no parse, from each word's form, tag and lemma.
+    pub fn string<'a>(
+        &mut self,
+        words: impl IntoIterator<Item = (&'a str, &'a str, Option<&'a str>)>,
+    ) -> Tree {
+        let root = self.open("");
+        self.attribute(Some(root), VIRTUAL, "true");
+        for (form, tag, lemma) in words {
+            let leaf = self.leaf(tag, form, Leaf::Word);
+            lemma.into_iter().for_each(|lemma| self.attribute(Some(leaf), LEMMA, lemma));
+        }
+        if self.close() {
+            self.attribute(None, STRING, "true");
+        }
+        self.finish()
+    }
+}
+
+impl Tree {
+    /// Whether this is a sentence of plain text, any span of which may be linked.
+    pub fn is_string(&self) -> bool {
+        self.attribute(None, STRING).is_some()
+    }
+
+    /// The words of this string under `brackets`, each a span with the label of its partner. If
+    /// none covers the sentence, it is labelled as its `translation` is. A word keeps a tag of its own.
+    ///
+    /// # Errors
+    /// Two spans that cross. Spans must lie within the sentence.
+    pub fn induced<'a>(
+        &self,
+        mut brackets: Vec<(Span, &'a str)>,
+        translation: &'a Self,
+    ) -> Result<Self, [Span; 2]> {
+        let labelled = |label: &'a str| if label.is_empty() { UNLABELLED } else { label };
+        let top = super::Yields::new(translation).constituents().next();
+        let root =
+            top.filter(|_| !translation.is_string()).map_or("", |top| translation.label(top));
+        brackets.push((Span { start: 0, end: self.word_count() as u32 }, root));
+        brackets.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
+        brackets.dedup_by_key(|(span, _)| *span);
+        let (mut builder, mut open) = (TreeBuilder::default(), Vec::<Span>::new());
+        let mut brackets = brackets.into_iter().peekable();
+        for (at, word) in (0..).zip(self.words()) {
+            let mut tag = self.label(word);
+            while let Some((span, label)) = brackets.next_if(|(span, _)| span.start == at) {
+                if let Some(&outer) = open.last().filter(|outer| !outer.contains(span)) {
+                    return Err([outer, span]);
+                }
+                if span.len() > 1 || open.is_empty() {
+                    builder.open(labelled(label));
+                    open.push(span);
+                } else if tag.is_empty() {
+                    tag = label;
+                }
+            }
+            let leaf = builder.leaf(
+                if tag.is_empty() { UNLABELLED } else { tag },
+                self.word(word),
+                Leaf::Word,
+            );
+            self.attributes(Some(word))
+                .for_each(|(name, value)| builder.attribute(Some(leaf), name, value));
+            while open.pop_if(|span| span.end == at + 1).is_some() {
+                builder.close();
+            }
+        }
+        Ok(builder.finish())
+    }
+}
