@@ -1,7 +1,7 @@
 //! Stockholm TreeAligner's alignment files: links between the node ids of two TIGER-XML treebanks.
 //!
-//! A project's file is never rebuilt. New entries are spliced into its text, so everything else in
-//! it stays byte for byte.
+//! A project's file is never rebuilt. Entries are spliced into its text and cut out of it, so
+//! everything else in it stays byte for byte.
 
 mod read;
 mod write;
@@ -43,7 +43,7 @@ struct Entry {
 #[derive(Debug, Clone)]
 enum Kind {
     /// `<align>`. It is taken out of the file if its author is reopened.
-    Link { kind: LinkKind, author: Author, reopened: bool },
+    Link { kind: LinkKind, author: Author, comment: Option<String>, reopened: bool },
     /// `<sen-align>`.
     Sentences,
     /// `<to-empty>`: a sentence that has no translation.

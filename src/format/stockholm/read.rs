@@ -1,7 +1,7 @@
 //! Reading an alignment file, and finding its sentence pairs and links in the treebanks.
 
 use super::{Entry, Kind, Project, Reference, WHOLE};
-use crate::corpus::{Author, Bead, LinkKind, NodeLink, ParallelTreebank, Treebank};
+use crate::corpus::{Author, Bead, Comment, LinkKind, NodeLink, ParallelTreebank, Treebank};
 use crate::format::Input;
 use crate::format::records::Record;
 use crate::format::xml::{Tag, Tags};
@@ -191,31 +191,41 @@ impl Project {
                     start - line_start,
                     message,
                 ));
-            } else if let Kind::Link { kind, author, reopened: false } = &entry.kind {
-                let [sources, targets] = [0, 1].map(|side| {
-                    entry.ids[side].iter().filter_map(|id| places[side].get(id)).collect::<Vec<_>>()
-                });
-                for (&(pair, source), &(_, target)) in
-                    sources.iter().flat_map(|s| targets.iter().map(move |t| (s, t)))
-                {
-                    let link = |(source, target)| NodeLink {
-                        source,
-                        target,
-                        kind: *kind,
-                        score: 1.0,
-                        author: author.clone(),
-                    };
-                    links.extend(source.zip(target).map(|nodes| (pair, link(nodes))));
-                }
+            } else if let Kind::Link { comment, reopened: false, .. } = &entry.kind {
+                links.extend(entry.links(&places).into_iter().map(|link| (link, comment)));
             }
         }
-        links.into_iter().for_each(|(pair, link)| corpus.links_mut()[pair].nodes.push(link));
+        for ((pair, link), comment) in links {
+            let links = &mut corpus.links_mut()[pair];
+            links.comments.extend(comment.clone().map(|text| Comment {
+                nodes: Some(link.nodes()),
+                text,
+                author: link.author.clone(),
+            }));
+            links.nodes.push(link);
+        }
         Ok(stale)
     }
 }
 
+impl Entry {
+    /// Each source node that it names with each target node, and their pair.
+    pub(super) fn links(&self, places: &[Places<'_>; 2]) -> Vec<(usize, NodeLink)> {
+        let Kind::Link { kind, ref author, .. } = self.kind else { return Vec::new() };
+        let [sources, targets] = [0, 1].map(|side| {
+            let found = self.ids[side].iter().filter_map(|id| places[side].get(id));
+            Vec::from_iter(found.filter_map(|(pair, node)| Some((pair, node?))))
+        });
+        let link = |(pair, source), (_, target)| {
+            (pair, NodeLink { source, target, kind, score: 1.0, author: author.clone() })
+        };
+        sources.iter().flat_map(|&s| targets.iter().map(move |&t| link(s, t))).collect()
+    }
+}
+
 fn kind(tags: &Tags<'_>, tag: &Tag<'_>) -> Result<Kind, Box<Fault>> {
-    let [kind, author, date] = tags.values(tag, ["type", "author", "last_change"])?;
+    let [kind, author, date, comment] =
+        tags.values(tag, ["type", "author", "last_change", "comment"])?;
     Ok(match tag.name {
         "sen-align" => Kind::Sentences,
         "to-empty" => Kind::Untranslated,
@@ -226,6 +236,7 @@ fn kind(tags: &Tags<'_>, tag: &Tag<'_>) -> Result<Kind, Box<Fault>> {
                 LinkKind::Good
             },
             author: Author::signed(author.as_deref(), date.as_deref()),
+            comment: comment.filter(|text| !matches!(&**text, "" | "None")).map(Into::into),
             reopened: false,
         },
     })

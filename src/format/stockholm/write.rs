@@ -3,7 +3,7 @@
 use super::read::Places;
 use super::{Kind, Project, WHOLE};
 use crate::Result;
-use crate::corpus::{Author, LinkKind, NodeLink, ParallelTreebank};
+use crate::corpus::{LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::format::records::Record;
 use crate::format::xml::Tags;
 use crate::format::{Input, tiger, xml};
@@ -116,11 +116,26 @@ struct Present {
     last_entry: Option<usize>,
     /// Whether an entry that stays says which sentences belong together.
     is_paired: bool,
+    /// The links whose entries stay.
+    links: Vec<[NodeId; 2]>,
+}
+
+fn comment_on<'a>(link: &NodeLink, links: &'a PairLinks) -> Option<&'a str> {
+    let comment = links.comments.iter().rfind(|comment| comment.nodes == Some(link.nodes()));
+    comment.map(|comment| &*comment.text)
+}
+
+/// Whether `links` hold `link` and its `comment` as an entry of the file has them.
+fn is_unchanged(link: &NodeLink, comment: Option<&str>, links: &PairLinks) -> bool {
+    let is_same = |own: &NodeLink| {
+        (own.nodes(), own.kind, &own.author) == (link.nodes(), link.kind, &link.author)
+    };
+    links.nodes.iter().any(is_same) && comment_on(link, links) == comment
 }
 
 impl Project {
-    /// The file with the new links of `pairs` added, each after the entries of its sentences, and
-    /// with `files` as the paths of the treebanks.
+    /// The file with the links that `pairs` have now, and with `files` as the paths of the treebanks.
+    /// New and changed links come after the other entries of their sentences.
     pub fn write(
         &self,
         corpus: &ParallelTreebank,
@@ -140,31 +155,43 @@ impl Project {
         let mut present = vec![Present::default(); pairs.len()];
         let mut edits: Vec<(Range<usize>, String)> = Vec::new();
         for entry in &self.entries {
-            let reopened = matches!(entry.kind, Kind::Link { reopened: true, .. });
-            edits.extend(reopened.then(|| (entry.text.clone(), String::new())));
+            let links = entry.links(&places);
+            let is_stale = || {
+                (0..2).any(|side| entry.ids[side].iter().any(|id| places[side].get(id).is_none()))
+            };
+            let stays = match &entry.kind {
+                Kind::Link { reopened: true, .. } => false,
+                Kind::Link { comment, .. } if !is_stale() => {
+                    let stays = links.iter().all(|(pair, link)| {
+                        is_unchanged(link, comment.as_deref(), &corpus.links()[*pair])
+                    });
+                    for (pair, link) in links.iter().filter(|_| stays) {
+                        present[pair - pairs.start].links.push(link.nodes());
+                    }
+                    stays
+                }
+                _ => true,
+            };
+            edits.extend((!stays).then(|| (entry.text.clone(), String::new())));
             if let Some((pair, _)) =
                 (0..2).find_map(|side| places[side].get(entry.ids[side].first()?))
             {
                 let present = &mut present[pair - pairs.start];
                 (present.last_entry, present.is_paired) =
-                    (Some(entry.text.end), present.is_paired || !reopened);
+                    (Some(entry.text.end), present.is_paired || stays);
             }
         }
 
         let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let is_new = self.entries.is_empty();
         let mut tail = String::new();
         for (pair, present) in pairs.clone().zip(present) {
             let (names, mut added) = (names(pair), String::new());
             if !present.is_paired {
                 self.write_sentences(&names, &mut added);
             }
-            for link in corpus.links()[pair]
-                .nodes
-                .iter()
-                .filter(|link| is_new || link.author == Author::Treelink)
-            {
-                self.write_link(link, &names, &mut added);
+            let links = &corpus.links()[pair];
+            for link in links.nodes.iter().filter(|link| !present.links.contains(&link.nodes())) {
+                self.write_link(link, comment_on(link, links), &names, &mut added);
             }
             match present.last_entry {
                 Some(end) => edits.push((end..end, added.replace('\n', line_end))),
@@ -235,12 +262,20 @@ impl Project {
         }
     }
 
-    fn write_link(&self, link: &NodeLink, names: &[Names<'_>; 2], out: &mut String) {
+    fn write_link(
+        &self,
+        link: &NodeLink,
+        comment: Option<&str>,
+        names: &[Names<'_>; 2],
+        out: &mut String,
+    ) {
         let kind = if link.kind == LinkKind::Fuzzy { "fuzzy" } else { "good" };
         let attributes = [
             ("type", Some(kind)),
-            ("last_change", link.author.date()),
+            // The format gives the day of a change, and no time of day.
+            ("last_change", link.author.date().and_then(|time| time.split('T').next())),
             ("author", link.author.name()),
+            ("comment", comment),
         ];
         let attributes: Vec<_> =
             attributes.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
