@@ -1,13 +1,216 @@
 //! `treelink draw`
 
 use crate::Failure;
-use crate::console::Console;
+use crate::console::{Console, count};
+use crate::files::{self, Corpus};
+use crate::method::Method;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use treelink::Error;
+use treelink::corpus::{ParallelTreebank, WordAlignment};
+use treelink::format::{Input, Output, pharaoh};
+use treelink::pipeline::{Annotation, Collection, Role};
+use treelink::review::picture::{self, Picture, Style, View};
 
+/// Draw pairs with their links: as SVG, TikZ, one HTML page, or text
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    corpus: Corpus,
+
+    /// The pairs, counted from 1: such as 7, 1-20 or 3,8-10 [default: all]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = range)]
+    pair: Vec<RangeInclusive<usize>>,
+
+    /// Where the picture goes
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+
+    /// The format of the picture [default: by FILE's extension, else text]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<Medium>,
+
+    /// What is drawn
+    #[arg(long, value_name = "VIEW", default_value = "stacked", ignore_case = true)]
+    view: View,
+
+    /// The links to draw [default: those that the input holds, else the corpus is aligned]
+    #[arg(long, value_name = "FILE")]
+    links: Option<PathBuf>,
+
+    /// The right node links, to tell right, wrong and missing ones apart
+    #[arg(long, value_name = "FILE")]
+    gold: Option<PathBuf>,
+
+    /// The right word links, for --view matrix
+    #[arg(long, value_name = "FILE")]
+    gold_words: Option<PathBuf>,
+
+    /// Show each node's edge label after its own
+    #[arg(long)]
+    edge_labels: bool,
+
+    /// The columns that text may take
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    width: usize,
+
+    #[command(flatten)]
+    method: Method,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  treelink draw source.penn target.penn --pair 3
+  treelink draw source.penn target.penn --pair 3 --gold gold.links -o pair.svg
+  treelink draw aligned.jsonl --pair 1-50 -o pairs.html
+  treelink draw aligned.jsonl --pair 3 --view matrix -o matrix.tex";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Medium {
+    /// For the terminal
+    Text,
+    /// One pair
+    Svg,
+    /// A tikzpicture for each pair
+    Tikz,
+    /// One page that needs no other file
+    Html,
+}
+
+fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match [first, last].map(|number| number.trim().parse()) {
+        [Ok(first @ 1..), Ok(last)] if first <= last => Ok(first..=last),
+        _ => Err("expected a number from 1, or a range such as 5-9"),
+    }
+}
 
 impl Arguments {
-    pub fn run(&self, _: &Console) -> Result<(), Failure> {
-        Err(Failure::Usage("not built yet".into()))
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        let medium = self.medium()?;
+        if self.gold_words.is_some() && self.view != View::Matrix {
+            return Err(Failure::Usage("--gold-words goes with --view matrix".into()));
+        }
+        let inputs = || {
+            let links = [&self.links, &self.gold, &self.gold_words].into_iter().flatten();
+            self.corpus.paths.iter().chain(links).chain(self.method.inputs())
+        };
+        files::check_distinct(inputs(), [])?;
+        let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
+        let outputs = self.method.outputs().chain([&self.output]);
+        files::check_distinct(inputs().chain(files::read_from(&collection)), outputs)?;
+        let pairs = self.pairs(&collection.corpus, medium, console)?;
+        let mut output = Output::create(&self.output)?;
+        let gold_words = self.read_gold_words(&collection.corpus)?;
+        let mut outputs = self.find_links(&mut collection, console)?;
+        let read = |path: &PathBuf| files::read_annotation(path, &collection.corpus, console);
+        let gold = self.gold.as_ref().map(read).transpose()?;
+        gold.iter().try_for_each(Annotation::require_whole)?;
+        console.clear();
+
+        let (corpus, mut style) = (&collection.corpus, Style::default());
+        (style.view, style.edge_labels) = (self.view, self.edge_labels);
+        if medium == Medium::Html {
+            let names = self.corpus.paths.iter().filter_map(|path| path.file_name());
+            let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+            output.write(&picture::html_start(&names.join(", ")))?;
+        }
+        output.write_items(pairs.len(), |n, out| {
+            let (pair, number) = (pairs[n], pairs[n] + 1);
+            let mut picture = Picture::new(corpus.trees(pair), &corpus.links()[pair]);
+            if let Some((trees, gold)) = gold.as_ref().and_then(|gold| gold.pair(corpus, pair)) {
+                picture.compare(trees, &gold.confirmed().cloned().collect::<Vec<_>>());
+            }
+            gold_words.get(pair).inspect(|gold| picture.compare_words(gold));
+            out.extend((n > 0).then_some('\n'));
+            out.push_str(&match medium {
+                Medium::Text => format!("Pair {number}\n{}", picture.text(style, self.width)),
+                Medium::Svg => picture.svg(style),
+                Medium::Tikz => format!("% Pair {number}\n{}", picture.tikz(style)),
+                Medium::Html => picture.html(style, number),
+            });
+        })?;
+        if medium == Medium::Html {
+            output.write(picture::HTML_END)?;
+        }
+        outputs.push(output);
+        Output::commit_all(outputs)?;
+        files::abandon(collection);
+        Ok(())
+    }
+
+    fn medium(&self) -> Result<Medium, Failure> {
+        Ok(match (self.to, files::extension(&self.output).as_str()) {
+            (Some(medium), _) => medium,
+            (_, "svg") => Medium::Svg,
+            (_, "tex" | "tikz") => Medium::Tikz,
+            (_, "html" | "htm") => Medium::Html,
+            (_, "" | "txt") => Medium::Text,
+            (_, other) => {
+                return Err(Failure::Usage(format!(
+                    "cannot draw .{other} files; name one in .svg, .tex, .html or .txt, or pass --to"
+                )));
+            }
+        })
+    }
+
+    /// The pairs to draw, from 0.
+    fn pairs(
+        &self,
+        corpus: &ParallelTreebank,
+        medium: Medium,
+        console: &Console,
+    ) -> Result<Vec<usize>, Failure> {
+        let (all, total) = ([1..=corpus.len()], count(corpus.len(), "pair"));
+        let ranges = if self.pair.is_empty() { &all[..] } else { &self.pair };
+        if let Some(range) = ranges.iter().find(|range| *range.end() > corpus.len()) {
+            let last = range.end();
+            return Err(Failure::Usage(format!("there is no pair {last}: the corpus has {total}")));
+        }
+        let mut pairs: Vec<_> = ranges.iter().cloned().flatten().map(|number| number - 1).collect();
+        if medium == Medium::Svg && pairs.len() != 1 {
+            let advice = "name it with --pair N, or draw several into an .html file";
+            return Err(Failure::Usage(format!("an SVG file holds one pair; {advice}")));
+        }
+        for tree in pairs.iter().filter_map(|&pair| corpus.oversize(pair)) {
+            files::warn_of_tree(format_args!("pair {}", tree.pair + 1), tree, console);
+        }
+        pairs.retain(|&pair| corpus.oversize(pair).is_none());
+        Some(pairs).filter(|pairs| !pairs.is_empty()).ok_or(Failure::Reported)
+    }
+
+    /// Gold word links often cover only the first pairs.
+    fn read_gold_words(&self, corpus: &ParallelTreebank) -> Result<Vec<WordAlignment>, Error> {
+        let lengths =
+            |pair| (pair < corpus.len()).then(|| corpus.trees(pair).map(|t| t.word_count()));
+        let read = |path| pharaoh::read(Input::open(path)?, corpus.len(), lengths);
+        self.gold_words.as_ref().map_or(Ok(Vec::new()), read)
+    }
+
+    /// Aligns the corpus if links are wanted that no file gives. Returns the method's outputs.
+    fn find_links(
+        &self,
+        collection: &mut Collection,
+        console: &Console,
+    ) -> Result<Vec<Output>, Failure> {
+        let corpus = &mut collection.corpus;
+        if let Some(path) = &self.links {
+            files::read_annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
+        }
+        let is_given = self.links.is_some() || (collection.has_links && !self.method.is_chosen());
+        let given =
+            is_given.then(|| Vec::from_iter(corpus.links().iter().map(|l| l.nodes.clone())));
+        let lacks_words =
+            self.method.is_chosen() || corpus.links().iter().all(|links| links.words.is_empty());
+        let mut outputs = Vec::new();
+        if given.is_none() || (self.view == View::Matrix && lacks_words) {
+            let (read, model) = (self.corpus.options().read, self.method.model()?);
+            outputs = self.method.align(corpus, read, model.as_ref(), console)?.1;
+        }
+        for (links, given) in corpus.links_mut().iter_mut().zip(given.into_iter().flatten()) {
+            links.nodes = given;
+        }
+        Ok(outputs)
     }
 }

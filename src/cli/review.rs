@@ -1,13 +1,129 @@
 //! `treelink review`
 
-use crate::Failure;
-use crate::console::Console;
+use crate::console::{Console, count};
+use crate::files::{self, Corpus};
+use crate::method::Method;
+use crate::{Failure, align};
+use std::path::PathBuf;
+use treelink::format::Output;
+use treelink::pipeline::PairFormat;
+use treelink::pipeline::review::{Review, ReviewOptions};
+use treelink::review::Server;
 
+/// Correct links in a local web page, or export the corrected links
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    corpus: Corpus,
+
+    /// The name that signs your decisions [default: your user name]
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+
+    /// The file that keeps the work [default: beside the input, and named after it with .review]
+    #[arg(long, value_name = "FILE")]
+    work: Option<PathBuf>,
+
+    /// Compare with another annotator's work or export; given twice, adjudicate between the two
+    #[arg(long, value_name = "FILE")]
+    compare: Vec<PathBuf>,
+
+    /// The port on 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N", conflicts_with_all = ["output", "to"])]
+    port: Option<u16>,
+
+    /// Serve no page, but export the links to this file or folder
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// The format of the export [default: by PATH's extension; stockholm for projects; else links]
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<PairFormat>,
+
+    /// Export only the links that a person made or confirmed
+    #[arg(long, conflicts_with = "port")]
+    decided_only: bool,
+
+    #[command(flatten)]
+    method: Method,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  treelink review source.penn target.penn
+  treelink review project.xml --author first --work first.review
+  treelink review project.xml --compare first.review --compare second.review
+  treelink review source.penn target.penn -o reviewed.jsonl";
 
 impl Arguments {
-    pub fn run(&self, _: &Console) -> Result<(), Failure> {
-        Err(Failure::Usage("not built yet".into()))
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        let inputs = || self.corpus.paths.iter().chain(&self.compare).chain(self.method.inputs());
+        files::check_distinct(inputs(), &self.work)?;
+        if self.method.outputs().next().is_some() {
+            return Err(Failure::Usage("--save-lexicons and --conflicts are for `align`".into()));
+        }
+        let model = self.method.model()?;
+        let is_export = self.output.is_some() || self.to.is_some() || self.decided_only;
+        let server = (!is_export).then(|| Server::bind(self.port.unwrap_or(0))).transpose()?;
+        let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
+        files::warn_of_oversize(&collection, console);
+        self.method.attach(&mut collection.corpus, console)?;
+
+        let mut options = ReviewOptions::default();
+        let user = || ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+        options.author = self.author.clone().or_else(user).unwrap_or("unknown".into());
+        (options.paths, options.journal) = (self.corpus.paths.clone(), self.work.clone());
+        (options.read_only, options.realign) = (is_export, self.method.is_chosen());
+        options.compare.clone_from(&self.compare);
+        let linker =
+            |corpus: &_| self.method.learn(corpus, self.corpus.options().read, model, console);
+        let mut review = Review::open(collection, &options, linker, console)?;
+        console.clear();
+        let journals: Vec<PathBuf> = review.journals().map(Into::into).collect();
+        if !journals.iter().any(|journal| journal.exists()) && self.compare.is_empty() {
+            let journal = journals[0].display();
+            return Err(Failure::Usage(format!(
+                "there is no review work in {journal}; name its file with --work"
+            )));
+        }
+        let summary = describe(&review, console);
+
+        if let Some(server) = server {
+            console.summary(summary);
+            let more = if journals.len() > 1 { " and the others beside it" } else { "" };
+            let journal = journals[0].display();
+            console
+                .report(format_args!("Each edit is saved to {journal}{more}. Ctrl-C stops. Open:"));
+            let mut address = Output::create("-")?;
+            address.write(&(server.address() + "\n"))?;
+            return Ok(server.run(review)?);
+        }
+        let output = self.output.clone().unwrap_or("-".into());
+        let kept = inputs().chain(&journals);
+        let saving = align::plan_saving(review.collection(), self.to, &output, kept, Vec::new())?;
+        console.notes(&review.save(&saving, self.decided_only)?);
+        console.summary(summary);
+        files::abandon(review);
+        Ok(())
     }
+}
+
+/// The summary. Warns of work that no longer applies.
+fn describe(review: &Review, console: &Console) -> String {
+    let counts = review.counts();
+    if let Some(first) = (0..counts.pairs).find(|&pair| review.is_flagged(pair)) {
+        console.report(format_args!(
+            "warning: work on {} is set aside because the trees have changed; the first is pair {}",
+            count(counts.flagged, "pair"),
+            first + 1
+        ));
+    }
+    let mut summary = format!("{}, {} finished", count(counts.pairs, "pair"), counts.finished);
+    if let Some(comparison) = review.comparison() {
+        let (pairs, f) = (count(comparison.pairs().len(), "pair"), comparison.agreement.f_score());
+        summary +=
+            &format!(", agreement F {:.1} on {pairs}, {} in dispute", 100.0 * f, counts.disputed);
+    }
+    summary
 }

@@ -1,0 +1,103 @@
+//! A corpus's text in a picture: what is shown of it, how wide it is, and which way it runs.
+
+use crate::error::shorten;
+use crate::tree::{EDGE, NodeId, Tree, Yields};
+use unicode_bidi::Direction;
+use unicode_width::UnicodeWidthChar;
+
+/// The characters of a word or a label that are drawn.
+const LONGEST: usize = 48;
+
+/// The kinds of text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Font {
+    Word,
+    /// An empty element.
+    Trace,
+    Tag,
+    Phrase,
+    /// The sign on a link.
+    Sign,
+    Legend,
+}
+
+impl Font {
+    pub fn name(self) -> &'static str {
+        ["word", "trace", "tag", "phrase", "sign", "legend"][self as usize]
+    }
+
+    /// In pixels.
+    pub fn size(self) -> f32 {
+        [15.0, 13.0, 10.5, 12.0, 11.0, 12.0][self as usize]
+    }
+
+    /// A picture may be opened with any fonts, so this errs on the wide side.
+    pub fn width(self, text: &str) -> f32 {
+        let weight = if self == Self::Phrase { 1.07 } else { 1.0 };
+        self.size() * weight * text.chars().map(advance).sum::<f32>()
+    }
+}
+
+/// In ems: Helvetica's widths rounded up, and for other scripts those of their wider letters.
+fn advance(c: char) -> f32 {
+    match c {
+        'i' | 'j' | 'l' | '\'' | '|' => 0.26,
+        'f' | 't' | 'r' | 'I' | ' ' | '.' | ',' | ':' | ';' | '!' | '-' | '(' | ')' | '/' => 0.34,
+        'm' | 'M' | 'w' | '%' | 'æ' | 'œ' => 0.9,
+        'W' | '@' | 'Æ' | 'Œ' | '…' | '—' => 1.02,
+        _ if c.width() == Some(0) => 0.0,
+        ..'\u{250}' if c.is_uppercase() || c == '&' => 0.75,
+        ..'\u{250}' => 0.58,
+        'Ж' | 'Ш' | 'Щ' | 'Ы' | 'Ю' | 'ж' | 'ш' | 'щ' | 'ы' | 'ю' | 'ф' => 1.0,
+        ..'\u{900}' if c.is_uppercase() => 0.8,
+        ..'\u{900}' | '\u{1E00}'..'\u{2030}' => 0.66,
+        // Tamil to Sinhala, Myanmar and emoji.
+        '\u{B80}'..'\u{E00}' | '\u{1000}'..'\u{10A0}' | '\u{1F000}'..'\u{20000}' => 1.3,
+        _ => 1.02,
+    }
+}
+
+/// `text` with nothing that XML forbids or that would drive a terminal, cut after `limit` characters.
+fn visible(text: &str, limit: usize) -> String {
+    shorten(text.chars(), limit).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
+}
+
+pub fn word(tree: &Tree, leaf: NodeId) -> String {
+    visible(tree.word(leaf), LONGEST)
+}
+
+/// Empty for an untagged word.
+pub fn label(tree: &Tree, node: NodeId, with_edge: bool) -> String {
+    let label = if tree.is_leaf(node) { tree.label(node) } else { tree.nonempty_label(node) };
+    match tree.attribute(Some(node), EDGE).filter(|&edge| with_edge && edge != "--") {
+        Some(edge) => visible(&[label, ":", edge].concat(), LONGEST),
+        None => visible(label, LONGEST),
+    }
+}
+
+pub fn words(tree: &Tree) -> Vec<String> {
+    tree.words().map(|leaf| word(tree, leaf)).collect()
+}
+
+pub fn sentence(tree: &Tree) -> String {
+    visible(&Vec::from_iter(tree.words().map(|leaf| tree.word(leaf))).join(" "), usize::MAX)
+}
+
+/// The `words` under `node`, with an ellipsis for each gap.
+pub fn phrase(yields: &Yields<'_>, words: &[String], node: NodeId) -> String {
+    Vec::from_iter(yields.blocks(node).map(|block| words[block.range()].join(" "))).join(" … ")
+}
+
+pub fn runs_leftward(text: &str) -> bool {
+    unicode_bidi::get_base_direction(text) == Direction::Rtl
+}
+
+/// Whether more words of `tree` run from right to left than the other way.
+pub fn is_right_to_left(tree: &Tree) -> bool {
+    let vote = |leaf| match unicode_bidi::get_base_direction(tree.word(leaf)) {
+        Direction::Rtl => 1,
+        Direction::Ltr => -1,
+        Direction::Mixed => 0,
+    };
+    tree.words().map(vote).sum::<i32>() > 0
+}

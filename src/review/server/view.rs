@@ -1,0 +1,239 @@
+//! What the page is told. `page/api.js` has the same shapes as types.
+
+use crate::corpus::{Author, LinkKind, NodeLink};
+use crate::error::shorten;
+use crate::pipeline::review::{Dispute, Inconsistency, Query, Review};
+use crate::review::picture::facing::Facing;
+use crate::review::picture::{Look, Status, Stroke, Style, View, svg, text};
+use crate::tree::{NodeId, Yields};
+use crate::{Error, Result, nodes};
+use serde_json::{Value, json};
+use std::collections::{BTreeMap, HashMap};
+
+/// The candidates that each node is offered.
+const CANDIDATES: usize = 3;
+/// The page shrinks a picture to this scale before it lets it scroll.
+const SMALLEST: f32 = 0.75;
+
+/// Which pair to show, and how.
+#[derive(Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Wanted {
+    pub pair: usize,
+    /// With `None`, whichever way fits `width` and `height` better.
+    sideways: Option<bool>,
+    width: f32,
+    height: f32,
+    edge_labels: bool,
+    query: String,
+}
+
+impl Wanted {
+    pub fn query(&self) -> Result<Query> {
+        self.query.parse()
+    }
+
+    fn facing<'a>(&self, yields: &'a [Yields<'a>; 2]) -> (bool, Facing<'a>) {
+        let [stacked, sideways] = [View::Stacked, View::Sideways]
+            .map(|view| Facing::new(yields, Style { view, edge_labels: self.edge_labels }));
+        let visible = |facing: &Facing<'_>| {
+            let [width, height] = facing.size().map(|length| length * SMALLEST);
+            (self.width / width).min(1.0) * (self.height / height).min(1.0)
+        };
+        match self.sideways.unwrap_or_else(|| visible(&sideways) > 1.1 * visible(&stacked)) {
+            true => (true, sideways),
+            false => (false, stacked),
+        }
+    }
+}
+
+fn require(review: &Review, pair: usize) -> Result<()> {
+    match pair < review.corpus().len() {
+        true => Ok(()),
+        false => Err(Error::Arguments(format!("there is no pair {}", pair.saturating_add(1)))),
+    }
+}
+
+pub fn session(review: &Review) -> Value {
+    let documents = &review.collection().documents;
+    let is_usable = |pair: &usize| review.doubt(*pair) > 0.0;
+    let last = review.last_edited().unwrap_or(0);
+    let comparison = review.comparison().map(|comparison| {
+        let (names, tally) = (&comparison.names, comparison.agreement);
+        json!({ "names": names, "pairs": comparison.pairs().len(), "agreement": tally.f_score() })
+    });
+    json!({
+        "title": documents.first().map(|document| document.name.to_string_lossy()),
+        "documents": documents.len(),
+        "author": review.author(),
+        "journals": Vec::from_iter(review.journals().map(|path| path.to_string_lossy())),
+        "start": (last..review.corpus().len()).find(is_usable).unwrap_or(last),
+        "counts": review.counts(),
+        "comparison": comparison,
+    })
+}
+
+pub fn row(review: &Review, pair: usize) -> Result<Value> {
+    require(review, pair)?;
+    let (trees, links) = (review.corpus().trees(pair), &review.corpus().links()[pair]);
+    Ok(json!({
+        "pair": pair,
+        "sentences": trees.map(|tree| shorten(text::sentence(tree).chars(), 80)),
+        "doubt": review.doubt(pair),
+        "finished": links.finished,
+        "edited": review.history(pair)[0],
+        "flagged": review.is_flagged(pair),
+        "disputed": review.is_disputed(pair),
+    }))
+}
+
+pub fn inconsistency(review: &Review, item: &Inconsistency) -> Value {
+    let first = item.places[0][0];
+    let phrases = [0, 1].map(|side| {
+        let tree = review.corpus().trees(first.pair)[side];
+        text::phrase(&Yields::new(tree), &text::words(tree), first.nodes[side])
+    });
+    json!({ "phrases": phrases, "counts": item.counts, "places": item.places })
+}
+
+/// A line between two nodes: a link, a rejected one, or one that annotators differ on.
+struct Line<'a> {
+    stroke: Stroke,
+    link: Option<&'a NodeLink>,
+    is_linked: bool,
+    conflicts: Vec<[NodeId; 2]>,
+    dispute: Option<Dispute>,
+}
+
+fn lines<'a>(review: &'a Review, pair: usize, yields: &[Yields<'_>; 2]) -> Vec<Line<'a>> {
+    let (links, mut lines) = (&review.corpus().links()[pair], BTreeMap::new());
+    let bare = |nodes| Line {
+        stroke: Stroke { nodes, look: Status::Rejected.into(), score: None },
+        link: None,
+        is_linked: false,
+        conflicts: Vec::new(),
+        dispute: None,
+    };
+    for link in &links.rejected {
+        lines.insert(link.nodes(), Line { link: Some(link), ..bare(link.nodes()) });
+    }
+    for link in &links.nodes {
+        let mut stroke = Stroke::of(link);
+        if links.finished || link.author != Author::Treelink {
+            stroke.look.status = Status::Accepted;
+        }
+        lines.insert(
+            link.nodes(),
+            Line { stroke, link: Some(link), is_linked: true, ..bare(link.nodes()) },
+        );
+    }
+    for pair in nodes::conflicts(yields, &links.nodes) {
+        let [a, b] = pair.map(|link| links.nodes[link].nodes());
+        for (own, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
+            lines.entry(own).and_modify(|line| {
+                line.stroke.look.conflict = true;
+                line.conflicts.push(other);
+            });
+        }
+    }
+    for dispute in review.disputes(pair) {
+        let line = lines.entry(dispute.nodes).or_insert_with(|| bare(dispute.nodes));
+        line.dispute = Some(dispute);
+        if !dispute.is_settled {
+            let fuzzy = !dispute.kinds.contains(&Some(LinkKind::Good));
+            line.stroke.look = Look { status: Status::Disputed, fuzzy, ..line.stroke.look };
+        }
+    }
+    lines.into_values().collect()
+}
+
+fn side(yields: &Yields<'_>) -> Value {
+    let (tree, mut top) = (yields.tree(), 0);
+    let mut tops = yields.constituents().peekable();
+    let nodes = tree.nodes().map(|node| {
+        top = tops.next_if_eq(&node).unwrap_or(top);
+        let stands_for_it = (top < node && yields.span(top) == yields.span(node)).then_some(top);
+        json!({
+            "label": text::label(tree, node, false),
+            "blocks": Vec::from_iter(yields.blocks(node).map(|block| [block.start, block.end])),
+            "top": stands_for_it.unwrap_or(node),
+            "leaf": tree.is_leaf(node),
+            "virtual": tree.is_virtual(node),
+            "features": Vec::from_iter(tree.attributes(Some(node))),
+        })
+    });
+    json!({
+        "nodes": Value::from_iter(nodes),
+        "words": Vec::from_iter(tree.words().map(|word| tree.word(word))),
+        "leaves": Vec::from_iter(tree.words()),
+        "rightToLeft": text::is_right_to_left(tree),
+    })
+}
+
+/// The hypotheses that are among the best of either of their nodes, best first.
+fn candidates(review: &Review, pair: usize, facing: &Facing<'_>) -> Value {
+    let mut all = review.linker().explain(review.corpus(), pair);
+    all.retain(|hypothesis| hypothesis.score.is_some());
+    let mut offered = HashMap::new();
+    all.retain(|hypothesis| {
+        let ranks = [0, 1].map(|side| {
+            let count = offered.entry((side, hypothesis.nodes[side])).or_insert(0);
+            std::mem::replace(count, *count + 1)
+        });
+        ranks[0].min(ranks[1]) < CANDIDATES
+    });
+    let candidates = all.iter().map(|hypothesis| {
+        let path = svg::path(&facing.route(hypothesis.nodes));
+        json!({ "nodes": hypothesis.nodes, "score": hypothesis.score, "path": path })
+    });
+    candidates.collect()
+}
+
+pub fn pair(review: &Review, wanted: &Wanted) -> Result<Value> {
+    let (pair, corpus) = (wanted.pair, review.corpus());
+    require(review, pair)?;
+    let is_oversize = corpus.oversize(pair).is_some();
+    let (empty, links) = (Default::default(), &corpus.links()[pair]);
+    let yields =
+        corpus.trees(pair).map(|tree| Yields::new(if is_oversize { &empty } else { tree }));
+    let (sideways, facing) = wanted.facing(&yields);
+    let lines = if is_oversize { Vec::new() } else { lines(review, pair, &yields) };
+    let strokes: Vec<_> = lines.iter().map(|line| line.stroke).collect();
+    let lines = lines.iter().map(|line| {
+        json!({
+            "nodes": line.stroke.nodes,
+            "status": line.stroke.look.status.name(),
+            "linked": line.is_linked,
+            "fuzzy": line.stroke.look.fuzzy,
+            "score": line.stroke.score,
+            "author": line.link.and_then(|link| link.author.name()),
+            "time": line.link.and_then(|link| link.author.date()),
+            "conflicts": line.conflicts,
+            "votes": line.dispute.map(|dispute| dispute.kinds),
+        })
+    });
+    let comments = links.comments.iter().filter(|_| !is_oversize).map(|comment| {
+        let (author, time) = (comment.author.name(), comment.author.date());
+        json!({ "nodes": comment.nodes, "text": comment.text, "author": author, "time": time })
+    });
+    let documents = &review.collection().documents;
+    let document = documents.iter().find(|document| document.pairs.contains(&pair));
+    Ok(json!({
+        "pair": pair,
+        "revision": review.revision(pair).to_string(),
+        "document": document.map(|document| document.name.to_string_lossy()),
+        "finished": links.finished,
+        "history": review.history(pair),
+        "oversize": is_oversize,
+        "sideways": sideways,
+        "svg": svg::element(&facing.scene(&strokes), ""),
+        "sides": yields.each_ref().map(side),
+        "lines": Value::from_iter(lines),
+        "candidates": if is_oversize { json!([]) } else { candidates(review, pair, &facing) },
+        "wordLinks": Vec::from_iter(links.words.iter().map(|link| [link.source, link.target])),
+        "comments": Value::from_iter(comments),
+        "outdated": review.outdated(pair),
+        "hits": review.hits(&wanted.query()?, pair).unwrap_or_default(),
+        "counts": review.counts(),
+    }))
+}
