@@ -1,10 +1,16 @@
-//! From a linked treebank to a rule table.
+//! From a linked treebank to a rule table in memory. [`Counter`] has all kinds and formats, and
+//! works in bounded memory.
 
 use crate::Progress;
-use crate::corpus::ParallelTreebank;
-use crate::extract::{RuleCounter, RuleKind, Skipped, rules_of_pair};
-use crate::rule::WeightedRule;
+use crate::corpus::{Bitext, ParallelTreebank, WordLink};
+use crate::extract::{Counter, Pairs, Pruning, Resources, RuleKind, Settings, Skipped};
+use crate::format::tables::TableFormat;
+use crate::rule::{Entry, WeightedRule};
+use crate::words::WordModel;
 use rayon::prelude::*;
+
+const INFALLIBLE: &str =
+    "these kinds are never refused, and nothing spills without a limit on memory";
 
 /// The rules of a corpus.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,36 +34,35 @@ pub fn extract_rules(
 
 /// [`extract_rules`] for a corpus that comes in parts.
 #[derive(Debug)]
-pub struct RuleExtractor {
-    kind: RuleKind,
-    counter: RuleCounter,
-    skipped: Skipped,
-}
+pub struct RuleExtractor(Counter);
 
 impl RuleExtractor {
     /// With no rules yet.
     pub fn new(kind: RuleKind) -> Self {
-        Self { kind, counter: RuleCounter::default(), skipped: Skipped::default() }
+        let resources = Resources { memory: usize::MAX, ..Resources::default() };
+        Self(Counter::new(Settings::new(kind), TableFormat::Text, &resources).expect(INFALLIBLE))
     }
 
     /// Counts the rules of one part.
     pub fn add(&mut self, corpus: &ParallelTreebank, progress: &dyn Progress) {
-        progress.begin("counting rules", Some(corpus.len()));
-        let pairs = corpus.links().par_iter().enumerate().with_max_len(256);
-        let skipped =
-            pairs.filter(|&(pair, _)| corpus.oversize(pair).is_none()).map(|(pair, links)| {
-                progress.advance(1);
-                rules_of_pair(corpus.trees(pair), &links.nodes, self.kind, |rule| {
-                    self.counter.add(rule)
-                })
-            });
-        self.skipped = self.skipped + skipped.reduce(Skipped::default, |a, b| a + b);
+        self.0.add(Pairs::Trees(corpus), progress).expect(INFALLIBLE);
     }
 
     /// The rules of all parts.
     pub fn finish(self) -> RuleTable {
-        let rules = self.counter.into_table();
-        tracing::info!(rules = rules.len(), "counted");
-        RuleTable { rules, skipped: self.skipped }
+        let weighted = |entry: &Entry<'_>| WeightedRule {
+            rule: entry.to_rule(),
+            count: entry.count.round() as u64,
+            source_count: entry.totals.source.round() as u64,
+        };
+        let skipped = self.0.skipped();
+        let rules =
+            self.0.finish(&Pruning::default(), &()).and_then(|table| table.collect(weighted));
+        RuleTable { rules: rules.expect(INFALLIBLE), skipped }
     }
+}
+
+/// The word links that `model` gives each of the first `pairs` pairs of `bitext`.
+pub fn word_links(model: &dyn WordModel, bitext: &Bitext, pairs: usize) -> Vec<Vec<WordLink>> {
+    (0..pairs).into_par_iter().map(|pair| model.posteriors(bitext, pair).links()).collect()
 }

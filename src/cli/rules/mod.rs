@@ -1,0 +1,295 @@
+//! `treelink rules`
+
+mod options;
+
+use crate::console::{Console, count};
+use crate::files::{self, Sentences};
+use crate::method::{self, Method};
+use crate::words::warn_of_long_pairs;
+use crate::{Failure, stream};
+use options::{Size, Writing};
+use std::path::{Path, PathBuf};
+use treelink::corpus::{ParallelText, ParallelTreebank, WordLink};
+use treelink::extract::{Counter, Kind, Pairs, Pruning, Settings, Skipped, Syntax};
+use treelink::format::{Input, Output};
+use treelink::pipeline::{self, Aligner, Collection, Model, Words};
+use treelink::{Progress, Result};
+
+/// Extract weighted translation rules from linked nodes or words
+#[derive(clap::Args)]
+#[command(
+    after_help = EXAMPLES,
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true,
+    mut_arg("paths", |argument| argument.help(
+        "Any treebanks that `align` takes; for phrase and hiero rules also two tokenised text files, \
+         or one with `source ||| target` lines. `-` is standard input"
+    ))
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    merge: Option<Subcommand>,
+
+    #[command(flatten)]
+    sentences: Sentences,
+
+    /// The kind of rule
+    #[arg(long, default_value = "synchronous", ignore_case = true)]
+    kind: Kind,
+
+    /// Node links to use [default: those that the input holds, or else align first]
+    #[arg(long, value_name = "FILE")]
+    links: Option<PathBuf>,
+
+    #[command(flatten)]
+    writing: Writing,
+
+    /// Whose trees shape hiero rules [default: none] or ghkm rules [default: source]
+    #[arg(long, value_name = "SIDE", ignore_case = true)]
+    syntax: Option<Syntax>,
+
+    /// Count each occurrence as the product of the scores of its root's and its gaps' links
+    #[arg(long)]
+    by_score: bool,
+
+    /// Give with each rule the numbers of the first N pairs that it came from
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    examples: usize,
+
+    #[command(flatten)]
+    size: Size,
+
+    #[command(flatten)]
+    method: Box<Method>,
+}
+
+const EXAMPLES: &str = "\
+In the text format each line is a rule, its weight and its count, with tabs between.
+
+Examples:
+  treelink rules source.penn target.penn --links gold.links --kind labelled
+  treelink rules aligned.jsonl --kind fragment --depth 2 --filter test.txt -o fragments.txt
+  treelink rules corpus.fr corpus.en --word-links corpus.align --kind phrase --to moses -o table.gz
+  treelink rules source.penn target.penn --kind ghkm --to travatar --memory 2G -o model.gz";
+
+#[derive(clap::Subcommand)]
+enum Subcommand {
+    /// Join the counts of shards into the table that one run over all of them gives
+    #[command(after_help = MERGE_EXAMPLES)]
+    Merge {
+        /// Files from `rules --to counts`, in the order of the corpus
+        #[arg(required = true, value_name = "SHARD")]
+        shards: Vec<PathBuf>,
+
+        #[command(flatten)]
+        writing: Box<Writing>,
+    },
+}
+
+const MERGE_EXAMPLES: &str = "\
+Examples:
+  treelink rules 1.fr 1.en --word-links 1.align --kind phrase --to counts -o 1.counts
+  treelink rules 2.fr 2.en --word-links 2.align --kind phrase --to counts -o 2.counts
+  treelink rules merge 1.counts 2.counts --to moses -o table.gz";
+
+impl Arguments {
+    pub fn run(&self, console: &Console) -> Result<(), Failure> {
+        if let Some(Subcommand::Merge { shards, writing }) = &self.merge {
+            return merge(shards, writing, console);
+        }
+        let settings = self.settings()?;
+        files::check_distinct(self.inputs(), [&self.writing.output])?;
+        let (pruning, model) = (self.writing.pruning()?, self.method.model()?);
+        let mut outputs = vec![Output::create(&self.writing.output)?];
+        let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
+        let counter = |held: usize| {
+            let mut resources = self.writing.resources(held, console);
+            resources.max_rules = self.size.max_rules;
+            Counter::new(settings, self.writing.to, &resources)
+        };
+        let count_all = |pairs: Pairs<'_>| -> Result<Counter> {
+            let mut counter = counter(pairs.memory())?;
+            counter.add(pairs, console).map(|()| counter)
+        };
+        // Composed rules are counted ahead, which needs all pairs at once.
+        let can_stream = self.kind.uses_node_links()
+            && self.links.is_none()
+            && settings.limits.depth.is_none_or(|depth| depth == 1)
+            && pipeline::can_stream(paths, &options);
+        let (counter, summary) = if let Some(model) = model.as_ref().filter(|_| can_stream) {
+            let (mut counter, aligner) = (counter(0)?, Aligner::new(model, &self.method.options()));
+            console.begin("aligning", None);
+            let add = |part: &ParallelTreebank| counter.add(Pairs::Trees(part), &());
+            let summary = stream::align(paths, &options, &aligner, console, add)?;
+            (counter, Some(method::describe(&summary)))
+        } else {
+            let (text, trees) = if settings.uses_trees().contains(&true) {
+                let trees = files::load(paths, &options, console)?;
+                files::warn_of_oversize(&trees, console);
+                (ParallelText::default(), Some(trees))
+            } else {
+                let loaded = self.sentences.load(console)?;
+                warn_of_long_pairs(&loaded.text, 0, console);
+                (loaded.text, loaded.trees)
+            };
+            match trees {
+                Some(mut trees) => {
+                    drop(text);
+                    let summary = self.link(&mut trees, model.as_ref(), &mut outputs, console)?;
+                    (count_all(Pairs::Trees(&trees.corpus))?, summary)
+                }
+                None => {
+                    let lengths = |pair| text.lengths(pair);
+                    let links = self.word_links(
+                        text.len(),
+                        lengths,
+                        || text.clone(),
+                        model.as_ref(),
+                        console,
+                    )?;
+                    (count_all(Pairs::Text(&text, &links))?, None)
+                }
+            }
+        };
+        let summary = summary.unwrap_or_else(|| count(counter.pairs(), "pair"));
+        let rules = finish(counter, &pruning, (&mut outputs[0], &self.writing.output), console)?;
+        Output::commit_all(outputs)?;
+        console.summary(format_args!("{summary}, {rules}"));
+        Ok(())
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let own = self.sentences.corpus.paths.iter().chain(&self.links).chain(&self.writing.filter);
+        own.chain(self.method.inputs())
+    }
+
+    fn settings(&self) -> Result<Settings, Failure> {
+        let mut settings = Settings::new(self.kind);
+        (settings.syntax, settings.limits) = (self.syntax, self.size.limits());
+        (settings.by_score, settings.examples) = (self.by_score, self.examples);
+        let format = self.writing.to;
+        let chooses_nodes = self.method.chooses_node_method();
+        let finds_links = chooses_nodes || self.method.is_chosen() && !format.shows_word_links();
+        let fault = if !self.kind.uses_node_links() && (self.links.is_some() || chooses_nodes) {
+            "phrase, hiero and ghkm rules come from word links, not node links; see --word-links"
+        } else if self.links.is_some() && finds_links {
+            "--links gives the links, so no option can say how to find them"
+        } else if self.sentences.text && settings.uses_trees().contains(&true) {
+            "--text is for rules that need no trees: --kind phrase or hiero"
+        } else if self.examples > 0 && format.is_for_decoders() {
+            "a decoder's table has no place for --examples; use --to text or jsonl"
+        } else {
+            format.narrow(settings.layout())?;
+            return Ok(settings.resolved()?);
+        };
+        Err(Failure::Usage(fault.into()))
+    }
+
+    /// Gives the trees the node links and the word links that the rules need. Returns the summary of
+    /// an alignment, whose files join `outputs`.
+    fn link(
+        &self,
+        trees: &mut Collection,
+        model: Option<&Model>,
+        outputs: &mut Vec<Output>,
+        console: &Console,
+    ) -> Result<Option<String>, Failure> {
+        files::check_distinct(
+            self.inputs().chain(files::read_from(trees)),
+            self.method.outputs().chain([&self.writing.output]),
+        )?;
+        let (corpus, uses_nodes) = (&mut trees.corpus, self.kind.uses_node_links());
+        if let Some(path) = &self.links {
+            let given = files::read_links(path, corpus)?;
+            corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
+        } else if uses_nodes && (!trees.has_links || self.method.is_chosen()) {
+            let read = self.sentences.corpus.options().read;
+            let (summary, files) = self.method.align(corpus, read, model, console)?;
+            outputs.extend(files);
+            return Ok(Some(summary));
+        }
+        let lacks_words = corpus.links().iter().all(|links| links.words.is_empty());
+        if (!uses_nodes || self.writing.to.shows_word_links())
+            && (lacks_words || self.method.is_chosen())
+        {
+            let lengths = |pair| corpus.trees(pair).map(|tree| tree.word_count());
+            let text = || ParallelText::from_treebank(corpus);
+            let found = self.word_links(corpus.len(), lengths, text, model, console)?;
+            corpus.links_mut().iter_mut().zip(found).for_each(|(links, found)| links.words = found);
+        }
+        Ok(None)
+    }
+
+    /// From `--word-links`, from the saved model, or from one that is trained now.
+    fn word_links(
+        &self,
+        pairs: usize,
+        lengths: impl Fn(usize) -> [usize; 2],
+        text: impl FnOnce() -> ParallelText,
+        model: Option<&Model>,
+        console: &Console,
+    ) -> Result<Vec<Vec<WordLink>>> {
+        if let Some(given) = self.method.words.given_links(pairs, lengths)? {
+            return Ok(given);
+        }
+        if let Some(model) = model {
+            return Ok(pipeline::word_links(model.words(), &model.bitext(text())?, pairs));
+        }
+        let training = self.method.words.training.settings(self.sentences.corpus.options().read);
+        let (bitext, posteriors) = Words::Train(&training).posteriors(text(), console)?;
+        Ok(pipeline::word_links(&posteriors, &bitext, pairs))
+    }
+}
+
+fn merge(shards: &[PathBuf], writing: &Writing, console: &Console) -> Result<(), Failure> {
+    files::check_distinct(shards.iter().chain(&writing.filter), [&writing.output])?;
+    let (pruning, mut output) = (writing.pruning()?, Output::create(&writing.output)?);
+    let resources = writing.resources(0, console);
+    let counter = Counter::merge(shards.iter().map(Input::open), writing.to, &resources, console)?;
+    let (shards, pairs) = (count(shards.len(), "shard"), count(counter.pairs(), "pair"));
+    let rules = finish(counter, &pruning, (&mut output, &writing.output), console)?;
+    output.commit()?;
+    console.summary(format_args!("{shards}, {pairs}, {rules}"));
+    Ok(())
+}
+
+/// Writes the rules to the output that has this path, and returns their part of the summary.
+pub fn finish(
+    counter: Counter,
+    pruning: &Pruning,
+    (output, path): (&mut Output, &Path),
+    console: &Console,
+) -> Result<String> {
+    warn_of_skipped(counter.skipped(), counter.settings().kind, console);
+    // A bar would get between the rules on a terminal.
+    let progress: &dyn Progress = if path == Path::new("-") { &() } else { console };
+    let (rules, notes) = counter.write(pruning, output, progress)?;
+    console.notes(&notes);
+    Ok(count(rules, "rule"))
+}
+
+/// Writes the rules, and returns their part of the summary.
+pub fn write(table: pipeline::RuleTable, output: &mut Output, console: &Console) -> Result<String> {
+    warn_of_skipped(table.skipped, Kind::Synchronous, console);
+    output.write_items(table.rules.len(), |n, out| {
+        treelink::format::rule_text::write(&table.rules[n], out)
+    })?;
+    let rules = count(table.rules.len(), "rule");
+    files::abandon(table);
+    Ok(rules)
+}
+
+fn warn_of_skipped(Skipped { ill_formed, discontinuous }: Skipped, kind: Kind, console: &Console) {
+    console.clear();
+    let warn = |skipped: usize, noun: &str, reason: &str| {
+        if skipped > 0 {
+            console.report(format_args!("warning: no rule from {} {reason}", count(skipped, noun)));
+        }
+    };
+    warn(ill_formed, "link", "repeating, or in conflict with, a link that is kept");
+    match kind.uses_node_links() {
+        true => warn(discontinuous, "link", "on a discontinuous node"),
+        false => warn(discontinuous, "node", "with a hole in its words"),
+    }
+}

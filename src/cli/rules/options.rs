@@ -1,0 +1,144 @@
+//! The options that say how large rules are, and how their table is written.
+
+use crate::Failure;
+use crate::console::Console;
+use bytesize::ByteSize;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use treelink::extract::{Limits, Pruning, Resources, SourceFilter};
+use treelink::format::Input;
+use treelink::format::tables::TableFormat;
+use treelink::pipeline::translation::read_source;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Size of rules")]
+pub struct Size {
+    /// Compose rules up to this link depth; at 1 each link below the root is a gap [default:
+    /// fragment 2, ghkm 1]
+    #[arg(long, value_name = "N")]
+    depth: Option<NonZeroUsize>,
+
+    /// The most gaps in a rule [default: hiero 2]
+    #[arg(long, value_name = "N")]
+    max_gaps: Option<usize>,
+
+    /// The most words and gaps in the source side, or words in a phrase [default: phrase 7, hiero 5]
+    #[arg(long, value_name = "N")]
+    max_length: Option<NonZeroUsize>,
+
+    /// The most words that a rule is cut from, on either side [default: hiero 10]
+    #[arg(long, value_name = "N")]
+    max_span: Option<NonZeroUsize>,
+
+    /// The fewest source words that a hiero gap stands for [default: 2]
+    #[arg(long, value_name = "N")]
+    min_gap: Option<NonZeroUsize>,
+
+    /// The fewest words on each side of a hiero rule [default: 1]
+    #[arg(long, value_name = "N")]
+    min_words: Option<usize>,
+
+    /// Let two source gaps of a hiero rule be neighbours
+    #[arg(long)]
+    adjacent_gaps: bool,
+
+    /// Refuse, before making any, if there would be more composed rules or fragments than this
+    #[arg(long, value_name = "N", default_value_t = Resources::default().max_rules)]
+    pub max_rules: u64,
+}
+
+impl Size {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        [limits.depth, limits.length, limits.span, limits.min_gap] =
+            [self.depth, self.max_length, self.max_span, self.min_gap].map(|n| n.map(usize::from));
+        (limits.gaps, limits.min_words) = (self.max_gaps, self.min_words);
+        limits.adjacent_gaps = self.adjacent_gaps;
+        limits
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Writing {
+    /// Where the rules go; a name in .gz is compressed
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+
+    /// The format of the table
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    pub to: TableFormat,
+
+    /// Leave out rules with a lower count
+    #[arg(long, value_name = "COUNT", value_parser = count, help_heading = "Pruning")]
+    min_count: Option<f64>,
+
+    /// Keep only the K commonest rules with each source side
+    #[arg(long, value_name = "K", help_heading = "Pruning")]
+    best: Option<NonZeroUsize>,
+
+    /// Keep only the rules that match a sentence of this tokenised source text
+    #[arg(long, value_name = "FILE", help_heading = "Pruning")]
+    pub filter: Option<PathBuf>,
+
+    /// Stay within this much memory, such as 500M or 2G, by sorting on disk [default: 1.6G on top of
+    /// the corpus]
+    #[arg(long, value_name = "SIZE", value_parser = memory, help_heading = "Memory")]
+    memory: Option<ByteSize>,
+
+    /// Where temporary files go [default: the system's folder, which TMPDIR sets]
+    #[arg(long, value_name = "FOLDER", value_parser = folder, help_heading = "Memory")]
+    temp_dir: Option<PathBuf>,
+}
+
+fn count(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&count| count >= 0.0).ok_or("expected a number from 0 up")
+}
+
+fn memory(text: &str) -> Result<ByteSize, &'static str> {
+    let size = text.parse().ok().filter(|&size| size >= ByteSize::kb(100));
+    size.ok_or("expected a size with its unit, such as 500M or 2G")
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+/// For the program itself, and its buffers for reading and writing.
+const OVERHEAD: usize = 40_000_000;
+
+impl Writing {
+    pub fn pruning(&self) -> Result<Pruning, Failure> {
+        let prunes = self.min_count.is_some() || self.best.is_some() || self.filter.is_some();
+        if prunes && self.to == TableFormat::Counts {
+            return Err(Failure::Usage(
+                "a shard must keep all its counts; prune when you merge".into(),
+            ));
+        }
+        let mut pruning = Pruning::default();
+        (pruning.min_count, pruning.best) =
+            (self.min_count.unwrap_or(0.0), self.best.map(usize::from));
+        if let Some(path) = &self.filter {
+            pruning.filter = Some(SourceFilter::new(&read_source(Input::open(path)?)?));
+        }
+        Ok(pruning)
+    }
+
+    /// The corpus takes `held` bytes of the memory.
+    pub fn resources(&self, held: usize, console: &Console) -> Resources {
+        let mut resources = Resources::default();
+        resources.folder = self.temp_dir.clone().unwrap_or(resources.folder);
+        if let Some(limit) = self.memory {
+            let (all, held) =
+                (usize::try_from(limit.as_u64()).unwrap_or(usize::MAX), held + OVERHEAD);
+            resources.memory = all.saturating_sub(held).max(all / 8);
+            if held + resources.memory > all {
+                console.report(format_args!(
+                    "warning: the corpus and the program alone take about {}, so this job may go over \
+                     --memory; shards and `rules merge` need less",
+                    ByteSize::b(held as u64).display().si()
+                ));
+            }
+        }
+        resources
+    }
+}

@@ -1,0 +1,190 @@
+//! The rules that nested links give: a root link, with any links below it as gaps.
+
+use super::cut::Site;
+use super::settings::{Limits, bound};
+use smallvec::{SmallVec, smallvec};
+use std::cmp::Reverse;
+
+/// A site that may be a root or a gap.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Link {
+    pub site: Site,
+    /// One of its nodes is a word's own.
+    pub is_word: bool,
+    pub score: f64,
+}
+
+/// Where a link stands among the others.
+#[derive(Debug, Clone, Copy, Default)]
+struct Shape {
+    /// The first link that is not below it.
+    end: usize,
+    /// The number of links above it.
+    level: usize,
+    /// The link depth at which it can be written out in full.
+    height: usize,
+    /// How many source symbols are gained when a gap for it gives way to its smallest rule.
+    growth: usize,
+}
+
+/// Well-formed links, in source order from the top down.
+#[derive(Debug)]
+pub(super) struct Nest {
+    pub links: Vec<Link>,
+    shapes: Vec<Shape>,
+    limits: Limits,
+}
+
+/// How many rules there are with each number of gaps and each growth.
+type Census = SmallVec<[([usize; 2], f64); 2]>;
+
+impl Nest {
+    pub fn new(mut links: Vec<Link>, limits: Limits) -> Self {
+        links.sort_unstable_by_key(|link| {
+            (link.site.spans[0].start, Reverse(link.site.spans[0].end))
+        });
+        let mut shapes = vec![Shape::default(); links.len()];
+        for n in (0..links.len()).rev() {
+            let span = links[n].site.spans[0];
+            let mut shape = Shape { end: n + 1, level: 0, height: 1, growth: span.len() - 1 };
+            while let Some(child) =
+                links.get(shape.end).filter(|next| span.contains(next.site.spans[0]))
+            {
+                shape.growth -= child.site.spans[0].len() - 1;
+                shape.height = shape.height.max(shapes[shape.end].height + 1);
+                shape.end = shapes[shape.end].end;
+            }
+            shapes[n] = shape;
+        }
+        let mut nest = Self { links, shapes, limits };
+        for n in 0..nest.links.len() {
+            let mut child = n + 1;
+            while child < nest.shapes[n].end {
+                nest.shapes[child].level = nest.shapes[n].level + 1;
+                child = nest.shapes[child].end;
+            }
+        }
+        nest
+    }
+
+    fn children(&self, link: usize) -> impl Iterator<Item = usize> + Clone {
+        let within = move |child: usize| (child < self.shapes[link].end).then_some(child);
+        std::iter::successors(within(link + 1), move |&child| within(self.shapes[child].end))
+    }
+
+    fn roots(&self) -> impl Iterator<Item = usize> {
+        let fits =
+            |link: &Link| link.site.spans.iter().all(|span| span.len() <= bound(self.limits.span));
+        (0..self.links.len()).filter(move |&n| fits(&self.links[n]))
+    }
+
+    /// Calls `found` with the root and the gaps of each rule that has no gaps.
+    pub fn whole(&self, mut found: impl FnMut(usize, &[usize])) {
+        self.roots().filter(|&root| self.fits(root, &[])).for_each(|root| found(root, &[]));
+    }
+
+    /// Each link gives the rule in which the nearest links below it are gaps. Where some of those
+    /// are bare words, it gives a second rule with those words written out, so that `click NP` is
+    /// found as well as `VB NP`.
+    pub fn shallow(&self, mut found: impl FnMut(usize, &[usize])) {
+        let mut gaps = Vec::new();
+        for root in self.roots() {
+            gaps.clear();
+            gaps.extend(self.children(root));
+            if self.fits(root, &gaps) {
+                found(root, &gaps);
+            }
+            let all = gaps.len();
+            gaps.retain(|&gap| !self.links[gap].is_word);
+            if gaps.len() < all && self.fits(root, &gaps) {
+                found(root, &gaps);
+            }
+        }
+    }
+
+    fn fits(&self, root: usize, gaps: &[usize]) -> bool {
+        let words = |link: usize| self.links[link].site.spans[0].len();
+        let length = words(root) - gaps.iter().map(|&gap| words(gap) - 1).sum::<usize>();
+        gaps.len() <= bound(self.limits.gaps) && length <= bound(self.limits.length)
+    }
+
+    /// Every rule within the limits.
+    pub fn composed(&self, mut found: impl FnMut(usize, &[usize])) {
+        for root in self.roots() {
+            let mut walk = Walk { nest: self, root, gaps: Vec::new(), found: &mut found };
+            walk.write_out(root, 0, 1);
+        }
+    }
+
+    /// The number of rules that [`Nest::composed`] gives. Without limits, a link roots
+    /// F(l) = ∏ (F(c) + 1) of them, over the nearest links c below it.
+    pub fn count(&self) -> f64 {
+        let rooted = self.roots().flat_map(|root| self.census(root, bound(self.limits.depth)));
+        rooted.map(|(_, rules)| rules).sum()
+    }
+
+    fn census(&self, link: usize, depth: usize) -> Census {
+        let Limits { gaps, length, .. } = self.limits;
+        let fits = |size: [usize; 2]| size[0] <= bound(gaps) && size[1] < bound(length);
+        // What has no limit is not told apart.
+        let own = [0, length.map_or(0, |_| self.shapes[link].growth)];
+        if depth == 0 || !fits(own) {
+            return Census::new();
+        }
+        self.children(link).fold(smallvec![(own, 1.0)], |before: Census, child| {
+            let mut choices = self.census(child, depth - 1);
+            choices.push(([usize::from(gaps.is_some()), 0], 1.0));
+            let joined = before.iter().flat_map(|(a, rules)| {
+                choices.iter().map(move |(b, more)| ([a[0] + b[0], a[1] + b[1]], rules * more))
+            });
+            let mut all: Census = joined.filter(|&(size, _)| fits(size)).collect();
+            all.sort_unstable_by_key(|&(size, _)| size);
+            let alike = all.chunk_by(|a, b| a.0 == b.0);
+            alike.map(|alike| (alike[0].0, alike.iter().map(|(_, rules)| rules).sum())).collect()
+        })
+    }
+}
+
+/// Decides for each link below a root, from left to right, whether it is a gap.
+struct Walk<'a, F> {
+    nest: &'a Nest,
+    root: usize,
+    gaps: Vec<usize>,
+    found: F,
+}
+
+impl<F: FnMut(usize, &[usize])> Walk<'_, F> {
+    /// The depth that is left for `link` and all below it.
+    fn room(&self, link: usize) -> usize {
+        let shapes = &self.nest.shapes;
+        bound(self.nest.limits.depth) - (shapes[link].level - shapes[self.root].level)
+    }
+
+    /// 1 if there must be a gap at or below `link`.
+    fn forced(&self, link: usize) -> usize {
+        usize::from(self.nest.shapes[link].height > self.room(link))
+    }
+
+    /// `gaps` and `length` are the least that the rule can still come to.
+    fn write_out(&mut self, link: usize, gaps: usize, length: usize) {
+        if self.room(link) > 0 {
+            let forced: usize = self.nest.children(link).map(|child| self.forced(child)).sum();
+            self.decide(link + 1, gaps + forced, length + self.nest.shapes[link].growth);
+        }
+    }
+
+    fn decide(&mut self, link: usize, gaps: usize, length: usize) {
+        let Nest { shapes, limits, .. } = self.nest;
+        if gaps > bound(limits.gaps) || length > bound(limits.length) {
+            return;
+        }
+        if link == shapes[self.root].end {
+            return (self.found)(self.root, &self.gaps);
+        }
+        let others = gaps - self.forced(link);
+        self.gaps.push(link);
+        self.decide(shapes[link].end, others + 1, length);
+        self.gaps.pop();
+        self.write_out(link, others, length);
+    }
+}

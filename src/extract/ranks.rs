@@ -1,0 +1,79 @@
+//! Numbering tokens in the order of their spellings, so that records sort as the lines of a Moses
+//! table do, whatever the order in which words were met.
+
+use super::record::{Names, Role, Token};
+use crate::format::tables::{Layout, moses};
+use rayon::prelude::*;
+
+/// Stands for the end of a side.
+const END: Token = 0;
+
+/// The ranks of one side's tokens.
+#[derive(Debug)]
+pub(super) struct Ranks {
+    /// Of words and of labels, by the rest of their token's bits.
+    ranks: [Vec<u32>; 2],
+    tokens: Vec<Token>,
+    /// The bytes in a rank.
+    width: usize,
+    /// Whether two words are spelled alike, which white space in one of them can cause.
+    pub has_twins: bool,
+}
+
+impl Ranks {
+    pub fn new(names: &[Names; 2], side: usize, layout: Layout) -> Self {
+        let words = (0..).zip(names[side].words.names());
+        let mut all: Vec<_> = words
+            .map(|(key, word)| (moses::spelling(word), &**word, Role::Word.token(key)))
+            .collect();
+        for role in Role::OF_LABELS {
+            let labels = &names[if role == Role::Partner { 1 - side } else { side }].labels;
+            all.extend(
+                (0..)
+                    .zip(labels.names())
+                    .map(|(key, label)| (format!("[{label}][{}", role as u8), "", role.token(key))),
+            );
+        }
+        all.push((if layout.gaps { "[X]" } else { "|||" }.into(), "", END));
+        all.par_sort_unstable();
+        let mut ranks = [Vec::new(), Vec::new()];
+        for (rank, &(.., token)) in (0..).zip(&all) {
+            let (ranks, at) = (&mut ranks[token as usize & 1], token as usize >> 1);
+            ranks.resize(ranks.len().max(at + 1), 0);
+            ranks[at] = rank;
+        }
+        Self {
+            ranks,
+            width: all.len().ilog2() as usize / 8 + 1,
+            has_twins: all.windows(2).any(|two| two[0].0 == two[1].0),
+            tokens: all.into_iter().map(|(.., token)| token).collect(),
+        }
+    }
+
+    /// Appends a whole side.
+    pub fn put(&self, tokens: impl Iterator<Item = Token>, out: &mut Vec<u8>) {
+        let mut put = |token: Token| {
+            let rank = self.ranks[token as usize & 1][token as usize >> 1];
+            out.extend((rank << (32 - 8 * self.width)).to_be_bytes());
+            out.truncate(out.len() + self.width - 4);
+        };
+        tokens.for_each(&mut put);
+        put(END);
+    }
+
+    fn ranks<'a>(&self, bytes: &'a [u8]) -> impl Iterator<Item = u32> + use<'a> {
+        let digits = bytes.chunks_exact(self.width);
+        digits.map(|digits| digits.iter().fold(0, |rank, &digit| rank << 8 | u32::from(digit)))
+    }
+
+    /// The bytes of the side that `bytes` start with, and the rest.
+    pub fn split<'a>(&self, bytes: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+        let end = self.ranks[0][0];
+        bytes.split_at(self.width * (self.ranks(bytes).take_while(|&rank| rank != end).count() + 1))
+    }
+
+    /// The tokens of a side's bytes.
+    pub fn tokens(&self, side: &[u8]) -> impl Iterator<Item = Token> {
+        self.ranks(&side[..side.len() - self.width]).map(|rank| self.tokens[rank as usize])
+    }
+}
