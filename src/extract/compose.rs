@@ -25,6 +25,8 @@ struct Shape {
     height: usize,
     /// How many source symbols are gained when a gap for it gives way to its smallest rule.
     growth: usize,
+    /// The link above it has more children than the limit, so there it is always a gap.
+    is_crowded: bool,
 }
 
 /// Well-formed links, in source order from the top down.
@@ -46,33 +48,45 @@ impl Nest {
         let mut shapes = vec![Shape::default(); links.len()];
         for n in (0..links.len()).rev() {
             let span = links[n].site.spans[0];
-            let mut shape = Shape { end: n + 1, level: 0, height: 1, growth: span.len() - 1 };
+            let mut shape =
+                Shape { end: n + 1, height: 1, growth: span.len() - 1, ..Shape::default() };
+            let mut children = 0;
             while let Some(child) =
                 links.get(shape.end).filter(|next| span.contains(next.site.spans[0]))
             {
                 shape.growth -= child.site.spans[0].len() - 1;
-                shape.height = shape.height.max(shapes[shape.end].height + 1);
+                shape.height = shape.height.max(shapes[shape.end].height.saturating_add(1));
                 shape.end = shapes[shape.end].end;
+                children += 1;
+            }
+            if children > bound(limits.children) {
+                shape.height = usize::MAX;
             }
             shapes[n] = shape;
         }
         let mut nest = Self { links, shapes, limits };
         for n in 0..nest.links.len() {
-            let mut child = n + 1;
-            while child < nest.shapes[n].end {
+            let children: SmallVec<[_; 16]> = nest.children(n).collect();
+            for &child in &children {
                 nest.shapes[child].level = nest.shapes[n].level + 1;
-                child = nest.shapes[child].end;
+                nest.shapes[child].is_crowded = children.len() > bound(limits.children);
             }
         }
         nest
     }
 
-    fn children(&self, link: usize) -> impl Iterator<Item = usize> + Clone {
-        let within = move |child: usize| (child < self.shapes[link].end).then_some(child);
-        std::iter::successors(within(link + 1), move |&child| within(self.shapes[child].end))
+    /// The links in `first..end` that are below no other one of them.
+    fn outermost(&self, first: usize, end: usize) -> impl Iterator<Item = usize> {
+        let within = move |link: usize| (link < end).then_some(link);
+        std::iter::successors(within(first), move |&link| within(self.shapes[link].end))
     }
 
-    fn roots(&self) -> impl Iterator<Item = usize> {
+    fn children(&self, link: usize) -> impl Iterator<Item = usize> {
+        self.outermost(link + 1, self.shapes[link].end)
+    }
+
+    /// The links that are short enough to have rules.
+    pub fn roots(&self) -> impl Iterator<Item = usize> {
         let fits =
             |link: &Link| link.site.spans.iter().all(|span| span.len() <= bound(self.limits.span));
         (0..self.links.len()).filter(move |&n| fits(&self.links[n]))
@@ -108,32 +122,53 @@ impl Nest {
         gaps.len() <= bound(self.limits.gaps) && length <= bound(self.limits.length)
     }
 
-    /// Every rule within the limits.
-    pub fn composed(&self, mut found: impl FnMut(usize, &[usize])) {
-        for root in self.roots() {
-            let mut walk = Walk { nest: self, root, gaps: Vec::new(), found: &mut found };
-            walk.write_out(root, 0, 1);
+    /// Every rule of one root that is within the limits, and that `admits` its gaps. If it admits a
+    /// rule, it must admit that rule with more gaps too.
+    pub fn composed(
+        &self,
+        root: usize,
+        admits: Option<impl FnMut(&[usize]) -> bool>,
+        found: impl FnMut(&[usize]),
+    ) {
+        Walk { nest: self, root, gaps: Vec::new(), admits, found }.write_out(root, 0, 1);
+    }
+
+    /// The gaps that every rule of `root` has at or above them.
+    pub fn deepest(&self, root: usize) -> Vec<usize> {
+        let (mut gaps, mut link) = (Vec::new(), root + 1);
+        while link < self.shapes[root].end {
+            let is_gap = self.room(root, link) == 0;
+            gaps.extend(is_gap.then_some(link));
+            link = if is_gap { self.shapes[link].end } else { link + 1 };
+        }
+        gaps
+    }
+
+    /// The depth that is left for `link` and all below it, in a rule of `root`.
+    fn room(&self, root: usize, link: usize) -> usize {
+        match self.shapes[link] {
+            Shape { is_crowded: true, .. } if link != root => 0,
+            Shape { level, .. } => bound(self.limits.depth) - (level - self.shapes[root].level),
         }
     }
 
-    /// The number of rules that [`Nest::composed`] gives. Without limits, a link roots
-    /// F(l) = ∏ (F(c) + 1) of them, over the nearest links c below it.
-    pub fn count(&self) -> f64 {
-        let rooted = self.roots().flat_map(|root| self.census(root, bound(self.limits.depth)));
-        rooted.map(|(_, rules)| rules).sum()
+    /// The sum over the rules of `root` of the product of their gaps' `weight`s. With weights of 1
+    /// and no limits, that is F(l) = ∏ (F(c) + 1), over the nearest links c below l.
+    pub fn sum(&self, root: usize, weight: &impl Fn(&Link) -> f64) -> f64 {
+        self.census(root, root, weight).iter().map(|(_, rules)| rules).sum()
     }
 
-    fn census(&self, link: usize, depth: usize) -> Census {
+    fn census(&self, root: usize, link: usize, weight: &impl Fn(&Link) -> f64) -> Census {
         let Limits { gaps, length, .. } = self.limits;
         let fits = |size: [usize; 2]| size[0] <= bound(gaps) && size[1] < bound(length);
         // What has no limit is not told apart.
         let own = [0, length.map_or(0, |_| self.shapes[link].growth)];
-        if depth == 0 || !fits(own) {
+        if self.room(root, link) == 0 || !fits(own) {
             return Census::new();
         }
         self.children(link).fold(smallvec![(own, 1.0)], |before: Census, child| {
-            let mut choices = self.census(child, depth - 1);
-            choices.push(([usize::from(gaps.is_some()), 0], 1.0));
+            let mut choices = self.census(root, child, weight);
+            choices.push(([usize::from(gaps.is_some()), 0], weight(&self.links[child])));
             let joined = before.iter().flat_map(|(a, rules)| {
                 choices.iter().map(move |(b, more)| ([a[0] + b[0], a[1] + b[1]], rules * more))
             });
@@ -146,28 +181,33 @@ impl Nest {
 }
 
 /// Decides for each link below a root, from left to right, whether it is a gap.
-struct Walk<'a, F> {
+struct Walk<'a, A, F> {
     nest: &'a Nest,
     root: usize,
     gaps: Vec<usize>,
+    admits: Option<A>,
     found: F,
 }
 
-impl<F: FnMut(usize, &[usize])> Walk<'_, F> {
-    /// The depth that is left for `link` and all below it.
-    fn room(&self, link: usize) -> usize {
-        let shapes = &self.nest.shapes;
-        bound(self.nest.limits.depth) - (shapes[link].level - shapes[self.root].level)
-    }
-
+impl<A: FnMut(&[usize]) -> bool, F: FnMut(&[usize])> Walk<'_, A, F> {
     /// 1 if there must be a gap at or below `link`.
     fn forced(&self, link: usize) -> usize {
-        usize::from(self.nest.shapes[link].height > self.room(link))
+        usize::from(self.nest.shapes[link].height > self.nest.room(self.root, link))
+    }
+
+    /// Whether the rule is admitted in which all that is undecided after `link` is gaps.
+    fn is_admitted(&mut self, link: usize) -> bool {
+        let Some(admits) = &mut self.admits else { return true };
+        let decided = self.gaps.len();
+        self.gaps.extend(self.nest.outermost(link + 1, self.nest.shapes[self.root].end));
+        let is_admitted = admits(&self.gaps);
+        self.gaps.truncate(decided);
+        is_admitted
     }
 
     /// `gaps` and `length` are the least that the rule can still come to.
     fn write_out(&mut self, link: usize, gaps: usize, length: usize) {
-        if self.room(link) > 0 {
+        if self.nest.room(self.root, link) > 0 && self.is_admitted(link) {
             let forced: usize = self.nest.children(link).map(|child| self.forced(child)).sum();
             self.decide(link + 1, gaps + forced, length + self.nest.shapes[link].growth);
         }
@@ -179,7 +219,7 @@ impl<F: FnMut(usize, &[usize])> Walk<'_, F> {
             return;
         }
         if link == shapes[self.root].end {
-            return (self.found)(self.root, &self.gaps);
+            return (self.found)(&self.gaps);
         }
         let others = gaps - self.forced(link);
         self.gaps.push(link);

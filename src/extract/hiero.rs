@@ -9,6 +9,8 @@ use super::phrases::Reach;
 use super::record::UNLABELLED;
 use super::sentence::{Bracket, Pair};
 use super::settings::{Settings, bound};
+use crate::tree::Span;
+use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
 /// One phrase pair may give so many rules. With the default limits it gives a few hundred.
@@ -97,20 +99,32 @@ pub(super) fn rules(
 /// In source order.
 fn phrases<'a>(pair: &'a Pair, settings: &Settings) -> Vec<Phrase<'a>> {
     let (mut phrases, trees) = (Vec::new(), settings.uses_trees());
-    Reach::new(pair.lengths(), &pair.links).phrase_pairs(bound(settings.limits.span), |spans| {
-        let chain = |side: usize| {
-            Some(pair.sides[side].chain(spans[side]))
-                .filter(|chain| !chain.is_empty() || !trees[side])
-        };
-        if let Some(source) = chain(0)
-            && let Some(target) = chain(1)
-        {
-            let chains = [source, target];
-            let labels = chains.map(|chain| chain.last().map_or(UNLABELLED, |lowest| lowest.label));
-            let site = Site { labels, ..Site::unlabelled(spans) };
-            phrases.push(Phrase { site, chains, links: pair.links_of(spans[1]).len() });
-        }
-    });
+    // For each word, the ends of the source nodes that start with it.
+    let mut ends = vec![SmallVec::<[u32; 4]>::new(); pair.sides[0].len()];
+    pair.sides[0]
+        .brackets
+        .iter()
+        .for_each(|Bracket { span, .. }| ends[span.start as usize].push(span.end));
+    let wanted = |source: Span| !trees[0] || ends[source.start as usize].contains(&source.end);
+    Reach::new(pair.lengths(), &pair.links).phrase_pairs(
+        bound(settings.limits.span),
+        wanted,
+        |spans| {
+            let chain = |side: usize| {
+                Some(pair.sides[side].chain(spans[side]))
+                    .filter(|chain| !chain.is_empty() || !trees[side])
+            };
+            if let Some(source) = chain(0)
+                && let Some(target) = chain(1)
+            {
+                let chains = [source, target];
+                let labels =
+                    chains.map(|chain| chain.last().map_or(UNLABELLED, |lowest| lowest.label));
+                let site = Site { labels, ..Site::unlabelled(spans) };
+                phrases.push(Phrase { site, chains, links: pair.links_of(spans[1]).len() });
+            }
+        },
+    );
     phrases
 }
 

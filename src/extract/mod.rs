@@ -4,6 +4,8 @@
 //! by target side, the records give the counts of rules and of targets, and the lexical weights.
 //! Sorted again by source side, they are a [`Table`]. Both sorts spill to disk as needed.
 
+mod ahead;
+mod batch;
 mod compose;
 mod counter;
 mod cut;
@@ -23,7 +25,8 @@ mod table;
 pub mod templates;
 mod weigh;
 
-pub use counter::{Counter, Pairs, Resources};
+pub use batch::Pairs;
+pub use counter::{Counter, Resources};
 pub use filter::SourceFilter;
 pub use linked::Skipped;
 pub use phrases::phrase_pairs;

@@ -37,8 +37,13 @@ impl Reach {
         self.0[side][span.range()].iter().all(|&reach| other.contains(reach))
     }
 
-    /// See [`phrase_pairs`].
-    pub fn phrase_pairs(&self, max_words: usize, mut found: impl FnMut([Span; 2])) {
+    /// Those of [`phrase_pairs`] whose source span is `wanted`.
+    pub fn phrase_pairs(
+        &self,
+        max_words: usize,
+        wanted: impl Fn(Span) -> bool,
+        mut found: impl FnMut([Span; 2]),
+    ) {
         let [sources, targets] = self.0.each_ref().map(|words| words.len() as u32);
         let limit = u32::try_from(max_words).unwrap_or(u32::MAX);
         for start in 0..sources {
@@ -52,7 +57,7 @@ impl Reach {
                 if tight.len() > max_words {
                     break;
                 }
-                if !self.stays_within(1, tight, source) {
+                if !wanted(source) || !self.stays_within(1, tight, source) {
                     continue;
                 }
                 let is_loose = |word: &u32| !self.is_linked(1, *word);
@@ -91,5 +96,5 @@ pub fn phrase_pairs(
     max_words: usize,
     found: impl FnMut([Span; 2]),
 ) {
-    Reach::new(lengths, links).phrase_pairs(max_words, found);
+    Reach::new(lengths, links).phrase_pairs(max_words, |_| true, found);
 }

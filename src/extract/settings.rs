@@ -82,6 +82,8 @@ pub struct Limits {
     /// The link depth: at 1 every link below the root is a gap, and each level more also writes out
     /// any of the gaps of the level before.
     pub depth: Option<usize>,
+    /// Where a link has more nearest links below it than this, those are always gaps.
+    pub children: Option<usize>,
     /// The most gaps.
     pub gaps: Option<usize>,
     /// The most words and gaps in the source side; for phrases, in either side.
@@ -126,6 +128,7 @@ impl Settings {
             (kind == Kind::Hiero, kind != Kind::Lexical && kind != Kind::Phrase);
         let misplaced = [
             ("--depth", limits.depth.is_some() && (is_hiero || !has_gaps)),
+            ("--max-children", limits.children.is_some() && (is_hiero || !has_gaps)),
             ("--max-gaps", limits.gaps.is_some() && !has_gaps),
             ("--max-span", limits.span.is_some() && kind == Kind::Phrase),
             ("--min-gap", limits.min_gap.is_some() && !is_hiero),
@@ -141,7 +144,11 @@ impl Settings {
         }
         let fill = |limit: &mut Option<usize>, default| *limit = limit.or(Some(default));
         match kind {
-            Kind::Fragment => fill(&mut limits.depth, 2),
+            // At depth 2 a link with n children has 2^n fragments, and real trees reach n = 40.
+            Kind::Fragment if limits.depth.is_none() => {
+                fill(&mut limits.depth, 2);
+                fill(&mut limits.children, 8);
+            }
             Kind::Phrase => fill(&mut limits.length, 7),
             Kind::Hiero => {
                 fill(&mut limits.span, 10);
@@ -156,7 +163,15 @@ impl Settings {
             }
             _ => {}
         }
+        if limits.children.is_some() && limits.depth.is_none() {
+            return Err(Error::Arguments("--max-children needs --depth".into()));
+        }
         Ok(self)
+    }
+
+    /// Whether the number of rules can grow exponentially with a pair's links.
+    pub fn is_composed(&self) -> bool {
+        self.limits.depth.is_some_and(|depth| depth > 1)
     }
 
     /// Whether the source's and the target's trees are used.

@@ -3,7 +3,8 @@
 use super::counter::{Counter, Resources};
 use super::record::{self, Names, Numbers, Record, Role, put};
 use super::settings::Settings;
-use super::sort::Item;
+use super::sort::{self, Item};
+use super::weigh::Pruning;
 use crate::corpus::{Key, LinkCounts, Vocabulary};
 use crate::format::tables::{TableFormat, counts};
 use crate::format::{Input, Output};
@@ -54,6 +55,7 @@ impl Counter {
     pub fn merge(
         shards: impl IntoIterator<Item = Result<Input>>,
         format: TableFormat,
+        pruning: &Pruning,
         resources: &Resources,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -65,9 +67,13 @@ impl Counter {
                 .map_err(|error| Error::Job(format!("{}: {error}", shard.name())))?;
             let (counter, first) = match &mut whole {
                 Some(whole) => whole,
-                none => {
-                    none.insert((Self::new(head.settings, format, resources)?, shard.name().into()))
-                }
+                none => none.insert((
+                    Self {
+                        roots: None,
+                        ..Self::new(head.settings, format, pruning.clone(), resources)?
+                    },
+                    shard.name().into(),
+                )),
             };
             if head.settings != counter.settings {
                 let name = shard.name();
@@ -131,7 +137,7 @@ impl Counter {
 
 /// One record, behind its length, for each rule and set of word links; and the number of rules.
 fn pack(chunk: &[Item<'_>], examples: usize) -> (Vec<u8>, usize) {
-    let records: Vec<_> = chunk.iter().map(|item| Record::read(item.record)).collect();
+    let records: Vec<_> = sort::records(chunk).map(Record::read).collect();
     let (mut block, mut bytes) = (Vec::new(), Vec::new());
     for alike in records.chunk_by(|a, b| a.links == b.links && a.is_same_rule(b)) {
         bytes.clear();

@@ -6,8 +6,10 @@
 use crate::{Error, Result};
 use ext_sort::BinaryHeapMerger;
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -28,10 +30,33 @@ struct Blocks {
 }
 
 /// Most comparisons are settled by the prefix, without a visit to the record.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Item<'a> {
     prefix: u128,
     pub record: &'a [u8],
+}
+
+impl Item<'_> {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        self.prefix.cmp(&other.prefix).then_with(|| {
+            match (self.record.get(16..), other.record.get(16..)) {
+                (Some(own), Some(other)) => own.cmp(other),
+                _ => self.record.len().cmp(&other.record.len()),
+            }
+        })
+    }
+}
+
+/// The records of a chunk. They lie all over memory, so each is asked for well ahead.
+pub(super) fn records<'a>(chunk: &[Item<'a>]) -> impl Iterator<Item = &'a [u8]> {
+    chunk.iter().enumerate().map(|(n, item)| {
+        if let Some(Item { record, .. }) = chunk.get(n + 12) {
+            prefetch_index(record, 0);
+            prefetch_index(record, record.len().saturating_sub(1));
+        }
+        item.record
+    })
 }
 
 impl Blocks {
@@ -79,7 +104,7 @@ impl Blocks {
 
     fn sorted(&self) -> Vec<Item<'_>> {
         let mut items = self.items();
-        items.par_sort_unstable();
+        items.par_sort_unstable_by(Item::order);
         items
     }
 }
@@ -95,7 +120,7 @@ struct Runs {
 
 impl Runs {
     fn add(&self, items: &[Item<'_>]) -> io::Result<()> {
-        let mut run = (0, write_run(&self.folder, items.iter().map(|item| Ok(item.record)))?);
+        let mut run = (0, write_run(&self.folder, records(items).map(Ok))?);
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         while files.iter().filter(|other| other.0 == run.0).count() == FAN_IN - 1 {
             let level = run.0;
@@ -160,7 +185,7 @@ impl Sink<'_> {
             let blocks = std::mem::take(&mut self.blocks);
             if self.written.is_ok() {
                 let mut items = blocks.items();
-                items.sort_unstable();
+                items.sort_unstable_by(Item::order);
                 self.written = self.runs.add(&items);
             }
         }

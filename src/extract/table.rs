@@ -8,8 +8,8 @@
 
 use super::cut::Style;
 use super::ranks::Ranks;
-use super::record::{self, Names, Numbers, Role, UNIT, as_count};
-use super::sort::{Item, Sorter};
+use super::record::{self, Numbers, Role, UNIT, as_count};
+use super::sort::{self, Item, Sorter};
 use super::weigh::RootTotals;
 use crate::format::tables::{Order, TableFormat};
 use crate::format::{Notes, Output};
@@ -29,7 +29,6 @@ pub struct Table {
 /// All that is needed to read the records.
 #[derive(Debug)]
 pub(super) struct Legend {
-    pub names: [Names; 2],
     pub ranks: [Ranks; 2],
     pub style: Style,
     pub roots: RootTotals,
@@ -83,11 +82,11 @@ impl Table {
         progress: &dyn Progress,
     ) -> Result<(usize, Notes)> {
         progress.begin("writing rules", None);
-        let Legend { ranks, style: Style { layout, .. }, .. } = &self.reader.legend;
+        let Legend { ranks, style: Style { layout, partners, .. }, .. } = &self.reader.legend;
         let layout = *layout;
-        // Ranks follow Moses's spelling, but there a labelled gap also shows the other side's label.
+        // Ranks follow Moses's spelling, in which a gap has both of its labels.
         let is_ranked = format == TableFormat::Moses
-            && layout.labels == [false; 2]
+            && (*partners || layout.labels == [false; 2])
             && !ranks.iter().any(|ranks| ranks.has_twins);
         let Self { rules, reader } =
             if format.order() == Order::Count { self.by_count()? } else { self };
@@ -154,7 +153,7 @@ fn write_lines(lines: Sorter, output: &mut Output) -> Result<()> {
         |_, _| false,
         |chunks| {
             output.write_blocks(chunks.len(), |n, out| {
-                let bytes = chunks[n].iter().map(|item| item.record).collect::<Vec<_>>().concat();
+                let bytes = sort::records(chunks[n]).collect::<Vec<_>>().concat();
                 *out = String::from_utf8(bytes).expect("the lines were text");
             })
         },
@@ -170,8 +169,8 @@ impl Reader {
         |a, b| self.rule(b).starts_with(self.legend.ranks[0].split(self.rule(a)).0)
     }
 
-    fn head<'a>(&self, item: &Item<'a>) -> Head<'a> {
-        let (source, rest) = self.legend.ranks[0].split(self.rule(item.record));
+    fn head<'a>(&self, record: &'a [u8]) -> Head<'a> {
+        let (source, rest) = self.legend.ranks[0].split(self.rule(record));
         let (target, rest) = self.legend.ranks[1].split(rest);
         let mut rest = Numbers(rest);
         Head { sides: [source, target], order: rest.list(), units: rest.units(), rest }
@@ -183,7 +182,7 @@ impl Reader {
         mut chunk: &[Item<'a>],
         mut found: impl FnMut(&[Item<'a>], &mut [Head<'a>], u64),
     ) {
-        let mut heads: Vec<_> = chunk.iter().map(|item| self.head(item)).collect();
+        let mut heads: Vec<_> = sort::records(chunk).map(|record| self.head(record)).collect();
         for heads in heads.chunk_by_mut(|a, b| a.sides[0] == b.sides[0]) {
             let items;
             (items, chunk) = chunk.split_at(heads.len());
@@ -223,25 +222,22 @@ impl Reader {
 impl Legend {
     /// Returns the token of its root, or 0.
     fn read_side<'a>(&'a self, side: usize, head: &Head<'_>, entry: &mut Entry<'a>) -> u32 {
-        let (words, labels) = (self.names[side].words.names(), self.names[side].labels.names());
         let (mut order, mut counts, mut root) = (Numbers(head.order), [0; 2], 0);
         let mut index = |kind: usize| {
             counts[kind] += 1;
             if side == 0 { counts[kind] } else { order.next().unwrap_or(0) as u16 }
         };
         entry.sides[side].clear();
-        for token in self.ranks[side].tokens(head.sides[side]) {
-            let (role, key) = Role::of(token);
-            let label = || &*labels[key as usize];
-            entry.sides[side].push(match role {
-                Role::Word => Piece::Symbol(Symbol::Word(&words[key as usize])),
-                Role::Gap => Piece::Symbol(Symbol::Gap { label: label(), index: index(0) }),
-                Role::Open => Piece::Open { label: label(), link: 0 },
-                Role::Linked => Piece::Open { label: label(), link: index(1) },
+        for (token, text) in self.ranks[side].tokens(head.sides[side]) {
+            entry.sides[side].push(match Role::of(token).0 {
+                Role::Word => Piece::Symbol(Symbol::Word(text)),
+                Role::Gap => Piece::Symbol(Symbol::Gap { label: text, index: index(0) }),
+                Role::Open => Piece::Open { label: text, link: 0 },
+                Role::Linked => Piece::Open { label: text, link: index(1) },
                 Role::Close => Piece::Close,
                 Role::Partner => continue,
                 Role::Root => {
-                    (root, entry.labels[side]) = (token, label());
+                    (root, entry.labels[side]) = (token, text);
                     continue;
                 }
             });

@@ -1,11 +1,11 @@
 //! From occurrences sorted by target side to rules sorted by source side.
 
 use super::counter::Counter;
-use super::filter::SourceFilter;
+use super::filter::{Matcher, SourceFilter};
 use super::lexical::{WordTables, Words, commonest_links};
 use super::ranks::Ranks;
-use super::record::{self, Record, Role, Token};
-use super::sort::{Item, Sink};
+use super::record::{self, Record, Token};
+use super::sort::{self, Item, Sink};
 use super::table::{Legend, Table};
 use crate::corpus::Key;
 use crate::{Progress, Result};
@@ -27,27 +27,6 @@ pub struct Pruning {
 /// The counts of each pair of root tokens.
 pub(super) type RootTotals = HashMap<[Token; 2], u128>;
 
-/// A filter, and its key for each source word.
-struct Matcher<'a> {
-    filter: &'a SourceFilter,
-    keys: Vec<Option<Key>>,
-}
-
-impl Matcher<'_> {
-    fn matches(&self, source: &[u8], pattern: &mut Vec<Option<Key>>) -> bool {
-        pattern.clear();
-        for token in record::tokens(source) {
-            match Role::of(token) {
-                (Role::Word, word) if self.keys[word as usize].is_none() => return false,
-                (Role::Word, word) => pattern.push(self.keys[word as usize]),
-                (Role::Gap, _) => pattern.push(None),
-                _ => {}
-            }
-        }
-        self.filter.matches(pattern)
-    }
-}
-
 struct Weigher<'a> {
     ranks: &'a [Ranks; 2],
     tables: Option<WordTables>,
@@ -66,14 +45,11 @@ struct Scratch {
 
 impl Counter {
     /// Weighs the rules of all parts.
-    pub fn finish(self, pruning: &Pruning, progress: &dyn Progress) -> Result<Table> {
-        let Self { names, style, sorter: occurrences, .. } = self;
+    pub fn finish(self, progress: &dyn Progress) -> Result<Table> {
+        let Self { names, style, pruning, sorter: occurrences, .. } = self;
         progress.begin("weighing rules", None);
-        let ranks = [0, 1].map(|side| Ranks::new(&names, side, style.layout));
-        let matcher = pruning.filter.as_ref().map(|filter| Matcher {
-            filter,
-            keys: names[0].words.names().iter().map(|word| filter.key(word)).collect(),
-        });
+        let ranks = [0, 1].map(|side| Ranks::new(&names, side, style));
+        let matcher = pruning.filter.as_ref().map(|filter| Matcher::new(filter, &names[0].words));
         let weigher = Weigher {
             ranks: &ranks,
             tables: style.word_links.then(|| WordTables::new(&self.word_counts, &names)),
@@ -82,7 +58,7 @@ impl Counter {
             examples: self.settings.examples,
             roots: Mutex::default(),
         };
-        drop(self.word_counts);
+        drop((self.word_counts, names));
         let mut rules = occurrences.another();
         occurrences.drain(record::is_same_target, |chunks| {
             rules.fill(chunks.len(), |scratch, n, sink| {
@@ -91,15 +67,17 @@ impl Counter {
             })
         })?;
         tracing::info!("weighed the rules");
-        let roots = weigher.roots.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let roots = self
+            .roots
+            .unwrap_or(weigher.roots.into_inner().unwrap_or_else(PoisonError::into_inner));
         let (min_count, best) = (pruning.min_count, pruning.best.unwrap_or(usize::MAX));
-        Ok(Table::new(rules, Legend { names, ranks, style, roots, min_count, best }))
+        Ok(Table::new(rules, Legend { ranks, style, roots, min_count, best }))
     }
 }
 
 impl Weigher<'_> {
     fn weigh(&self, chunk: &[Item<'_>], scratch: &mut Scratch, sink: &mut Sink<'_>) {
-        let records: Vec<_> = chunk.iter().map(|item| Record::read(item.record)).collect();
+        let records: Vec<_> = sort::records(chunk).map(Record::read).collect();
         let mut roots = RootTotals::default();
         for target in records.chunk_by(|a, b| a.sides[1] == b.sides[1]) {
             let target_units = record::total(target);

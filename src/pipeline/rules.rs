@@ -40,7 +40,10 @@ impl RuleExtractor {
     /// With no rules yet.
     pub fn new(kind: RuleKind) -> Self {
         let resources = Resources { memory: usize::MAX, ..Resources::default() };
-        Self(Counter::new(Settings::new(kind), TableFormat::Text, &resources).expect(INFALLIBLE))
+        Self(
+            Counter::new(Settings::new(kind), TableFormat::Text, Pruning::default(), &resources)
+                .expect(INFALLIBLE),
+        )
     }
 
     /// Counts the rules of one part.
@@ -56,8 +59,7 @@ impl RuleExtractor {
             source_count: entry.totals.source.round() as u64,
         };
         let skipped = self.0.skipped();
-        let rules =
-            self.0.finish(&Pruning::default(), &()).and_then(|table| table.collect(weighted));
+        let rules = self.0.finish(&()).and_then(|table| table.collect(weighted));
         RuleTable { rules: rules.expect(INFALLIBLE), skipped }
     }
 }

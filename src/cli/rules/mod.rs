@@ -10,7 +10,7 @@ use crate::{Failure, stream};
 use options::{Size, Writing};
 use std::path::{Path, PathBuf};
 use treelink::corpus::{ParallelText, ParallelTreebank, WordLink};
-use treelink::extract::{Counter, Kind, Pairs, Pruning, Settings, Skipped, Syntax};
+use treelink::extract::{Counter, Kind, Pairs, Settings, Skipped, Syntax};
 use treelink::format::{Input, Output};
 use treelink::pipeline::{self, Aligner, Collection, Model, Words};
 use treelink::{Progress, Result};
@@ -106,7 +106,7 @@ impl Arguments {
         let counter = |held: usize| {
             let mut resources = self.writing.resources(held, console);
             resources.max_rules = self.size.max_rules;
-            Counter::new(settings, self.writing.to, &resources)
+            Counter::new(settings, self.writing.to, pruning.clone(), &resources)
         };
         let count_all = |pairs: Pairs<'_>| -> Result<Counter> {
             let mut counter = counter(pairs.memory())?;
@@ -115,7 +115,8 @@ impl Arguments {
         // Composed rules are counted ahead, which needs all pairs at once.
         let can_stream = self.kind.uses_node_links()
             && self.links.is_none()
-            && settings.limits.depth.is_none_or(|depth| depth == 1)
+            && self.method.can_stream()
+            && !settings.is_composed()
             && pipeline::can_stream(paths, &options);
         let (counter, summary) = if let Some(model) = model.as_ref().filter(|_| can_stream) {
             let (mut counter, aligner) = (counter(0)?, Aligner::new(model, &self.method.options()));
@@ -126,6 +127,7 @@ impl Arguments {
         } else {
             let (text, trees) = if settings.uses_trees().contains(&true) {
                 let trees = files::load(paths, &options, console)?;
+                require_trees(&trees.corpus, &settings)?;
                 files::warn_of_oversize(&trees, console);
                 (ParallelText::default(), Some(trees))
             } else {
@@ -153,7 +155,7 @@ impl Arguments {
             }
         };
         let summary = summary.unwrap_or_else(|| count(counter.pairs(), "pair"));
-        let rules = finish(counter, &pruning, (&mut outputs[0], &self.writing.output), console)?;
+        let rules = finish(counter, (&mut outputs[0], &self.writing.output), console)?;
         Output::commit_all(outputs)?;
         console.summary(format_args!("{summary}, {rules}"));
         Ok(())
@@ -242,13 +244,27 @@ impl Arguments {
     }
 }
 
+/// Node links give plain text its trees, but word links do not.
+fn require_trees(corpus: &ParallelTreebank, settings: &Settings) -> Result<(), Failure> {
+    let needed = corpus.sides().iter().zip(settings.uses_trees());
+    let mut needed = needed.filter(|&(_, is_needed)| is_needed && !settings.kind.uses_node_links());
+    match needed.find(|(side, _)| side.trees.iter().any(|tree| tree.is_string())) {
+        Some((side, _)) => Err(Failure::Usage(format!(
+            "{} is plain text; --syntax must name the side that has trees",
+            side.name
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn merge(shards: &[PathBuf], writing: &Writing, console: &Console) -> Result<(), Failure> {
     files::check_distinct(shards.iter().chain(&writing.filter), [&writing.output])?;
     let (pruning, mut output) = (writing.pruning()?, Output::create(&writing.output)?);
     let resources = writing.resources(0, console);
-    let counter = Counter::merge(shards.iter().map(Input::open), writing.to, &resources, console)?;
+    let counter =
+        Counter::merge(shards.iter().map(Input::open), writing.to, &pruning, &resources, console)?;
     let (shards, pairs) = (count(shards.len(), "shard"), count(counter.pairs(), "pair"));
-    let rules = finish(counter, &pruning, (&mut output, &writing.output), console)?;
+    let rules = finish(counter, (&mut output, &writing.output), console)?;
     output.commit()?;
     console.summary(format_args!("{shards}, {pairs}, {rules}"));
     Ok(())
@@ -257,14 +273,13 @@ fn merge(shards: &[PathBuf], writing: &Writing, console: &Console) -> Result<(),
 /// Writes the rules to the output that has this path, and returns their part of the summary.
 pub fn finish(
     counter: Counter,
-    pruning: &Pruning,
     (output, path): (&mut Output, &Path),
     console: &Console,
 ) -> Result<String> {
     warn_of_skipped(counter.skipped(), counter.settings().kind, console);
     // A bar would get between the rules on a terminal.
     let progress: &dyn Progress = if path == Path::new("-") { &() } else { console };
-    let (rules, notes) = counter.write(pruning, output, progress)?;
+    let (rules, notes) = counter.write(output, progress)?;
     console.notes(&notes);
     Ok(count(rules, "rule"))
 }

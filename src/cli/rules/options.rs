@@ -18,6 +18,11 @@ pub struct Size {
     #[arg(long, value_name = "N")]
     depth: Option<NonZeroUsize>,
 
+    /// Where a link has more than N links directly below it, leave those as gaps [default: 8 for
+    /// fragments without --depth]
+    #[arg(long, value_name = "N")]
+    max_children: Option<usize>,
+
     /// The most gaps in a rule [default: hiero 2]
     #[arg(long, value_name = "N")]
     max_gaps: Option<usize>,
@@ -53,7 +58,7 @@ impl Size {
         [limits.depth, limits.length, limits.span, limits.min_gap] =
             [self.depth, self.max_length, self.max_span, self.min_gap].map(|n| n.map(usize::from));
         (limits.gaps, limits.min_words) = (self.max_gaps, self.min_words);
-        limits.adjacent_gaps = self.adjacent_gaps;
+        (limits.children, limits.adjacent_gaps) = (self.max_children, self.adjacent_gaps);
         limits
     }
 }

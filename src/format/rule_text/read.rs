@@ -107,12 +107,13 @@ fn syntax_fault(record: Record<'_>, line: &str, location: InputLocation) -> Box<
 }
 
 fn read_line(record: Record<'_>, line: &str) -> Result<Line, Box<Fault>> {
-    let mut parsed = Grammar::parse(Rule::line, line)
+    let parsed = Grammar::parse(Rule::line, line)
         .map_err(|error| syntax_fault(record, line, error.location))?;
     let (mut builder, mut numbers) = (Builder::default(), Vec::new());
-    for pair in parsed.next().into_iter().flat_map(|line| line.into_inner()) {
+    for pair in parsed.flatten() {
         let token = pair.as_str();
         let added = match pair.as_rule() {
+            Rule::line | Rule::string | Rule::tree | Rule::EOI => Ok(()),
             Rule::number => match token.parse() {
                 Ok(number) if is_count(number) && (number <= 1.0 || !numbers.is_empty()) => {
                     numbers.push(number);
@@ -125,7 +126,7 @@ fn read_line(record: Record<'_>, line: &str) -> Result<Line, Box<Fault>> {
         added.map_err(|message| record.fault_at(token, message))?;
     }
     let rule = builder.finish().map_err(|message| record.fault_at(line, message))?;
-    let [weight, count] = [0, 1].map(|n| numbers.get(n).copied().unwrap_or(1.0));
+    let [weight, count] = [numbers.first(), numbers.last()].map(|n| n.copied().unwrap_or(1.0));
     Ok(Line { rule: Some(rule), weight, count })
 }
 
@@ -145,7 +146,6 @@ struct Builder {
 impl Builder {
     fn add(&mut self, kind: Rule, token: &str) -> Result<(), &'static str> {
         match kind {
-            Rule::EOI => {}
             Rule::colon | Rule::arrow => {
                 self.end_side()?;
                 (self.side, self.has_begun, self.is_closed) = (1, false, false);

@@ -1,11 +1,152 @@
 //! Translating text with a rule table.
 
-use crate::Result;
-use crate::corpus::Text;
-use crate::format::Input;
-use crate::format::bitext::Factors;
+use super::{PairFormat, write_pairs};
+use crate::corpus::{PairLinks, ParallelTreebank, Text};
+use crate::format::bitext::{self, Factors};
+use crate::format::translations::{self, Candidate, Sentence};
+use crate::format::{Input, Lines, Output, links, penn, rule_text};
+use crate::translate::{Grammar, Options, Translation};
+use crate::tree::Tree;
+use crate::{Error, Progress, Result};
+use rayon::prelude::*;
+use std::ops::Range;
 
 /// Tokenised text, a sentence on each line.
 pub fn read_source(input: Input) -> Result<Text> {
     super::text::read_side(input, Factors::Split, &())
+}
+
+/// What has been translated.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// All lines.
+    pub sentences: usize,
+    /// Those that the rules alone derive.
+    pub covered: usize,
+    /// The words that their best translations pass through.
+    pub unknown: usize,
+}
+
+/// Translates sentences on all threads, and writes them in their order.
+pub struct Translator<'a> {
+    /// The rules.
+    pub grammar: &'a Grammar,
+    /// Which translations are wanted.
+    pub options: Options,
+    /// Whether a line is a JSON object, and not the best translation alone.
+    pub json: bool,
+    /// Where the lines go.
+    pub output: Output,
+    /// Where the best derivations go, as pairs in [`PairFormat::Jsonl`].
+    pub derivations: Option<Output>,
+    /// So far.
+    pub summary: Summary,
+}
+
+/// What is kept of one sentence.
+struct Done {
+    line: String,
+    is_covered: bool,
+    unknown: usize,
+    pair: Option<([Tree; 2], PairLinks)>,
+}
+
+impl Translator<'_> {
+    /// Answers the lines of `input` as they arrive.
+    pub fn stream(&mut self, input: Input, progress: &dyn Progress) -> Result<()> {
+        let name = input.name().to_owned();
+        Lines::each_batch(input, |batch| {
+            let mut text = Text::default();
+            bitext::read_sentences(batch, Factors::Split, &mut text)?;
+            self.translate(&name, &text, progress)
+        })
+    }
+
+    /// Translates the next sentences of the file `name`.
+    pub fn translate(&mut self, name: &str, text: &Text, progress: &dyn Progress) -> Result<()> {
+        let wave = 128 * rayon::current_num_threads();
+        let mut starts = (0..text.len()).step_by(wave);
+        starts.try_for_each(|start| {
+            self.wave(name, text, start..text.len().min(start + wave), progress)
+        })
+    }
+
+    fn wave(
+        &mut self,
+        name: &str,
+        text: &Text,
+        range: Range<usize>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let (grammar, options) = (self.grammar, &self.options);
+        let (before, json, has_pairs) =
+            (self.summary.sentences, self.json, self.derivations.is_some());
+        let translate = |(n, sentence)| {
+            let (words, line): (Vec<_>, _) = (text.forms(sentence).collect(), before + n + 1);
+            let found = grammar.translate(&words, options).map_err(|error| {
+                Error::Job(format!("{name}:{line}: cannot translate this line: {error}"))
+            })?;
+            let best = &found[0].derivation;
+            progress.advance(1);
+            Ok(Done {
+                line: if json { describe(line, &found) } else { best.text() + "\n" },
+                is_covered: best.is_covered(),
+                unknown: best.unknown().count(),
+                pair: has_pairs
+                    .then(|| best.trees())
+                    .map(|(trees, nodes)| (trees, PairLinks { nodes, ..PairLinks::default() })),
+            })
+        };
+        let done: Vec<Result<_>> =
+            range.into_par_iter().enumerate().with_max_len(1).map(translate).collect();
+        let (mut lines, mut pairs) = (String::new(), ParallelTreebank::default());
+        let translated = done.into_iter().try_for_each(|done| {
+            let Done { line, is_covered, unknown, pair } = done?;
+            lines.push_str(&line);
+            self.summary.sentences += 1;
+            self.summary.covered += usize::from(is_covered);
+            self.summary.unknown += unknown;
+            pair.into_iter()
+                .for_each(|(trees, links)| pairs.push([self.summary.sentences; 2], trees, links));
+            Ok(())
+        });
+        self.output.write(&lines)?;
+        match &mut self.derivations {
+            Some(output) => drop(write_pairs(&pairs, 0..pairs.len(), PairFormat::Jsonl, output)?),
+            None => self.output.require_reader()?,
+        }
+        translated
+    }
+}
+
+fn describe(line: usize, found: &[Translation<'_>]) -> String {
+    let candidate = |Translation { derivation, log_probability }: &Translation<'_>| {
+        let (trees, nodes) = derivation.trees();
+        let [source, target] = trees.each_ref().map(|tree| written(|out| penn::write(tree, out)));
+        let [log_probability, log_weight] =
+            [*log_probability, derivation.log_weight()].map(|log| (log * 1e4).round() / 1e4 + 0.0);
+        Candidate {
+            text: derivation.text(),
+            log_probability,
+            log_weight,
+            unknown: derivation.unknown().map(Into::into).collect(),
+            rules: derivation
+                .rules()
+                .map(|rule| written(|out| rule_text::write_rule(rule, out)))
+                .collect(),
+            source,
+            target,
+            links: written(|out| links::write(trees.each_ref(), &nodes, out)).trim_end().into(),
+        }
+    };
+    let (best, translations) = (&found[0].derivation, found.iter().map(candidate).collect());
+    let sentence = Sentence { line, covered: best.is_covered(), parts: best.parts(), translations };
+    written(|out| translations::write(&sentence, out))
+}
+
+fn written(write: impl FnOnce(&mut String)) -> String {
+    let mut text = String::new();
+    write(&mut text);
+    text
 }

@@ -1,1 +1,6 @@
-//! The translator and its metrics.
+//! Translating with rules, and measuring translations.
+
+mod command;
+mod decoder;
+mod metrics;
+mod real;

@@ -1,0 +1,104 @@
+//! `translate` and `eval translation`.
+
+use crate::support::{Scratch, assert_mentions};
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.ok("rules s.penn t.penn --links gold.links --kind fragment -o fragments");
+    scratch.ok("convert s.penn --to text -o source");
+    scratch.ok("convert t.penn --to text -o reference");
+    scratch
+}
+
+fn objects(lines: &str) -> Vec<Value> {
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn the_training_text_is_covered_and_translated_well() {
+    let scratch = scratch();
+    scratch.ok("translate --rules fragments source --choose shortest --json -o shortest.json --derivations pairs.jsonl");
+    let scores =
+        &objects(&scratch.ok("eval translation shortest.json --reference reference --json"))[0];
+    assert_eq!(scores["coverage"]["score"], 100.0);
+    assert!(scores["bleu"]["score"].as_f64().unwrap() > 90.0, "{scores}");
+    assert_mentions(&scratch.ok("rules pairs.jsonl --kind lexical"), &["printer -> imprimante"]);
+}
+
+#[test]
+fn a_file_a_pipe_a_filtered_table_and_any_threads_give_one_result() {
+    let scratch = scratch();
+    let lines: String = scratch.read("source").split_inclusive('\n').take(6).collect();
+    let text = format!("{lines}\nthe new zebra is ready .\r\nprinter the the\n");
+    scratch.write("text", &text);
+    scratch.ok("rules s.penn t.penn --links gold.links --kind fragment --filter text -o filtered");
+    for choice in ["derivation", "shortest", "translation"] {
+        let translate = format!("translate --rules fragments --n-best 3 --choose {choice}");
+        let piped = scratch.feed(&format!("{translate} --threads 3"), &text).out;
+        assert_eq!(piped, scratch.ok(&format!("{translate} text --threads 1")));
+        assert_eq!(objects(&piped)[8]["covered"], false);
+    }
+    let plain = scratch.ok("translate --rules fragments text");
+    assert_eq!((plain.lines().count(), plain.lines().nth(6)), (9, Some("")));
+    assert!(
+        plain.lines().take(6).eq(scratch.ok("translate --rules filtered text").lines().take(6))
+    );
+}
+
+#[test]
+fn a_pipe_is_answered_line_by_line() {
+    let scratch = Scratch::new();
+    scratch.write("rules", "uno -> one\ndos -> two\n");
+    let mut command = scratch.command("translate --rules rules -q");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (source, target) in [("uno", "one"), ("dos uno", "two one")] {
+        writeln!(input, "{source}").unwrap();
+        assert_eq!(output.next().unwrap().unwrap(), target);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn faulty_jobs_are_named() {
+    let scratch = Scratch::new();
+    scratch.write("rules", "a -> b\n");
+    scratch.write("empty", "");
+    scratch.write("long", format!("a\n{}", "a ".repeat(2000)));
+    for (code, arguments, parts) in [
+        (1, "translate --rules empty rules", &["holds no rules"][..]),
+        (1, "translate --rules s.penn rules", &["s.penn:1:", "expected a rule"]),
+        (1, "translate --rules rules long -o out", &["long:2", "limit of 1024"]),
+        (2, "translate --rules rules long -o rules", &["rules"]),
+        (2, "translate --rules -", &["standard input"]),
+        (1, "eval translation rules --reference long", &["long has 2 lines", "rules has 1"]),
+        (1, "eval translation empty --reference empty", &["no sentences"]),
+    ] {
+        assert_mentions(&scratch.fails(code, arguments), parts);
+    }
+}
+
+#[test]
+fn the_bootstrap_tells_a_better_system_from_an_equal_one() {
+    let scratch = scratch();
+    scratch.write("worse", scratch.read("reference").replace(" la ", " ") + "\n\n");
+    let found =
+        objects(&scratch.ok("eval translation worse worse reference --reference reference --json"));
+    let figure = |system: usize, path: &str| found[system].pointer(path).unwrap().as_f64().unwrap();
+    assert!(
+        figure(0, "/bleu/low") < figure(0, "/bleu/score")
+            && figure(0, "/bleu/score") < figure(0, "/bleu/high")
+    );
+    assert_eq!([figure(1, "/bleu/p"), figure(1, "/bleu/difference/high")], [1.0, 0.0]);
+    assert!(figure(2, "/bleu/p") < 0.002 && figure(2, "/bleu/difference/low") > 0.0);
+    assert!(figure(2, "/wer/difference/high") < 0.0);
+    assert_mentions(
+        &scratch.ok("eval translation worse --reference reference --stems French"),
+        &["chrF", "exact, stem"],
+    );
+}
