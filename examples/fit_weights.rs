@@ -1,10 +1,10 @@
 //! Fits the built-in weights of the calibrated scorer, and prints the rows of
 //! `src/nodes/calibrated/built_in.rs`.
 //!
-//!     cargo run --release --example fit_weights -- FOLDER PAIRS COPIES [FOLDER PAIRS COPIES]...
+//!     cargo run --release --example fit_weights -- [FOLDER PAIRS COPIES all|phrases]...
 //!
 //! Each folder has `source.penn`, `target.penn` and `gold.links`. Its first PAIRS pairs are fitted to,
-//! each COPIES times. Gold in which under a tenth of the links join two words teaches only phrases.
+//! each COPIES times. `phrases` is for gold that lacks its lexical links.
 
 use rayon::prelude::*;
 use std::error::Error;
@@ -23,12 +23,12 @@ const VIEWS: [([bool; 2], usize); 4] =
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let mut all = Lessons::default();
-    for [folder, pairs, copies] in arguments.as_chunks().0 {
+    for [folder, pairs, copies, links] in arguments.as_chunks().0 {
         let files = ["source", "target"].map(|side| format!("{folder}/{side}.penn").into());
         let trees = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
         let gold = links::read(Input::open(format!("{folder}/gold.links"))?, &trees)?;
         for (strings, stride) in VIEWS {
-            let lessons = lessons(&trees, &gold[..pairs.parse()?], strings, stride)?;
+            let lessons = lessons(&trees, &gold[..pairs.parse()?], links == "all", strings, stride)?;
             all = std::iter::repeat_n(lessons, copies.parse()?).fold(all, Lessons::merge);
         }
     }
@@ -43,6 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn lessons(
     trees: &ParallelTreebank,
     gold: &[Vec<NodeLink>],
+    has_words: bool,
     strings: [bool; 2],
     stride: usize,
 ) -> treelink::Result<Lessons> {
@@ -59,8 +60,6 @@ fn lessons(
         .map(|links| links.into_iter().flatten().collect())
         .collect();
     let is_word = |blocks: &Vec<treelink::tree::Span>| blocks[0].len() == 1;
-    let word_links = gold.iter().flatten().filter(|link| link.iter().all(is_word)).count();
-    let has_words = 10 * word_links > gold.iter().flatten().count();
     let of_pair = |(pair, gold): (usize, &Vec<_>)| {
         let trim = trimmed_yields(corpus.trees(pair), Punctuation::Trim);
         let judge = |spans: [_; 2]| {
