@@ -134,6 +134,10 @@ impl Comparison {
         self.pairs().filter(|_| self.is_adjudication)
     }
 
+    pub(super) fn adjudicates(&self, pair: usize) -> bool {
+        self.is_adjudication && self.pairs.contains_key(&pair)
+    }
+
     /// For an adjudicator, the undecided links are those that both annotators made.
     pub(super) fn propose(
         &self,

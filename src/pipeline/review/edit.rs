@@ -71,6 +71,15 @@ impl Review {
         foldhash::fast::FixedState::default().hash_one((pair, steps, links))
     }
 
+    /// The type that `link` has for the annotator, and gets when `pair` is finished. The aligner calls
+    /// a link fuzzy when it is unsure, which says nothing of the translation once someone confirms it.
+    pub fn kind(&self, pair: usize, link: &NodeLink) -> LinkKind {
+        let is_vouched = link.author != Author::Treelink
+            || self.corpus().links()[pair].finished
+            || self.comparison.as_ref().is_some_and(|comparison| comparison.adjudicates(pair));
+        if is_vouched { link.kind } else { LinkKind::Good }
+    }
+
     /// Does `action` if `pair` is still at `revision`, and finds its undecided links again.
     pub fn edit(&mut self, pair: usize, revision: u64, action: Action) -> Result<Saved> {
         if pair >= self.corpus().len() {
@@ -117,8 +126,10 @@ impl Review {
             Action::Finish => {
                 let links = &self.corpus().links()[pair].nodes;
                 let proposed = links.iter().filter(|link| link.author == Author::Treelink);
-                let accepted =
-                    proposed.map(|link| Change::Accept { nodes: link.nodes(), kind: link.kind });
+                let accepted = proposed.map(|link| Change::Accept {
+                    nodes: link.nodes(),
+                    kind: self.kind(pair, link),
+                });
                 // An adjudicator is not shown the input's links unless both annotators kept them.
                 let given = self.given.get(&pair).into_iter().flat_map(|given| &given.nodes);
                 let given =

@@ -12,7 +12,7 @@ import {
 import { byId, count, input, tell } from "./dom.js";
 import { drawBars, drawInspector } from "./inspector.js";
 import { beside, drawList, nextOpen, search } from "./list.js";
-import { drawPair, highlight, neighbour, resize, reveal, stageSize } from "./stage.js";
+import { drawPair, highlight, neighbour, resize, reveal, rewind, stageSize } from "./stage.js";
 import {
   candidatesOf,
   lineAt,
@@ -64,7 +64,8 @@ async function show(pair) {
   drawBars(pair.history[0] || trails[0].length > 0, pair.history[1] || trails[1].length > 0);
   drawPair();
   resize();
-  byId("stage").scrollTo(isNew ? 0 : scrollLeft, isNew ? 0 : scrollTop);
+  if (isNew) rewind();
+  else byId("stage").scrollTo(scrollLeft, scrollTop);
   point();
   await drawList();
 }

@@ -63,7 +63,14 @@ function aboutLine(nodes, line) {
     /** @type {string} */ name,
     /** @type {string} */ letter,
     pressed = false,
-  ) => button(pressed ? "undecide" : command, { "aria-pressed": String(pressed) }, name, " ", key(letter));
+  ) =>
+    button(
+      pressed ? "undecide" : command,
+      { "aria-pressed": String(pressed) },
+      name,
+      " ",
+      key(letter),
+    );
   const comment = state.pair.comments.find((remark) => lineKey(remark.nodes) === lineKey(nodes));
   const votes = line?.votes?.map((kind, n) =>
     html(
@@ -104,7 +111,11 @@ function aboutLine(nodes, line) {
 function aboutNode(place) {
   const candidates = candidatesOf(place).map(({ nodes, score }, n) => {
     const side = 1 - place.side;
-    const status = lineAt(nodes)?.linked ? "✓ " : lineAt(nodes)?.status === "rejected" ? "× " : "";
+    const status = lineAt(nodes)?.linked
+      ? "linked, "
+      : lineAt(nodes)?.status === "rejected"
+        ? "rejected, "
+        : "";
     return button(
       "candidate",
       { class: "item", "data-argument": n + 1 },

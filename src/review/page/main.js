@@ -35,13 +35,15 @@ const bindings = new Map(
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (dialog.open || event.isComposing || !(target instanceof HTMLElement)) return;
-  if (target instanceof HTMLInputElement) {
+  // The focus may linger in a dialog that has just closed.
+  const isLive = !dialog.contains(target);
+  if (isLive && target instanceof HTMLInputElement) {
     const { value } = target;
     if (key === "Enter") run(() => (target.id === "query" ? find(value.trim()) : goTo(value)));
     if (key === "Enter" || key === "Escape") target.blur();
     return;
   }
-  if (target.matches("button, summary") && (key === "Enter" || key === " ")) return;
+  if (isLive && target.matches("button, summary") && (key === "Enter" || key === " ")) return;
   let command = bindings.get(key);
   if (!event.getModifierState("AltGraph") && (event.ctrlKey || event.metaKey) && !event.altKey) {
     command = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];

@@ -59,8 +59,11 @@ function mark(key, name) {
 /** Sizes the picture, and returns its scale. */
 export function resize() {
   const { width, height } = picture().viewBox.baseVal;
-  const fitted = Math.min((stage.offsetWidth - 16) / width, (stage.offsetHeight - 16) / height);
-  const scale = state.zoom ?? Math.min(1.45, Math.max(0.75, fitted));
+  const [wide, high] = [(stage.offsetWidth - 16) / width, (stage.offsetHeight - 16) / height];
+  const whole = Math.min(wide, high, 1.45);
+  // A pair that is too long to show whole scrolls along its sentences, and if it can, only so.
+  const across = Math.min(0.95, Math.max(0.7, state.pair.sideways ? wide : high));
+  const scale = state.zoom ?? (whole >= 0.8 ? whole : across);
   picture().setAttribute("width", String(width * scale));
   picture().setAttribute("height", String(height * scale));
   byId("zoom").textContent = `${Math.round(100 * scale)}%`;
@@ -151,6 +154,16 @@ export function subjectOf(event) {
   if (key.includes("-")) return { place: null, nodes: parseNodes(key) };
   const [side, node] = key.split(".").map(Number);
   return nodeSubject({ side, node });
+}
+
+/** Scrolls to where the sentences begin. */
+export function rewind() {
+  const [spareX, spareY] = [
+    stage.scrollWidth - stage.clientWidth,
+    stage.scrollHeight - stage.clientHeight,
+  ];
+  if (state.pair.sideways) stage.scrollTo(spareX / 2, 0);
+  else stage.scrollTo(state.pair.sides[0].rightToLeft ? spareX : 0, spareY / 2);
 }
 
 /** Scrolls the selection into view. */

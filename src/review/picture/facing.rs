@@ -1,9 +1,10 @@
 //! Two trees with their words facing each other, and the links across the band between them.
 
-use super::layout::{Area, Layout};
+use super::layout::{self, Area, Layout};
 use super::scene::{Anchor, BADGE, Group, Ink, MARGIN, Point, Scene, Shape, Step};
 use super::text::{self, Font};
 use super::{Stroke, Style, View};
+use crate::corpus::WordLink;
 use crate::tree::{NodeId, Yields};
 
 pub struct Facing<'a> {
@@ -16,16 +17,17 @@ pub struct Facing<'a> {
 }
 
 impl<'a> Facing<'a> {
-    pub fn new(yields: &'a [Yields<'a>; 2], style: Style) -> Self {
+    /// Long sentences are spaced so that the words of `ties` stay near each other.
+    pub fn new(yields: &'a [Yields<'a>; 2], ties: &[WordLink], style: Style) -> Self {
         let mut layouts = yields.each_ref().map(|yields| Layout::new(yields.tree(), style));
-        let length = layouts[0].length().max(layouts[1].length());
-        layouts.iter_mut().for_each(|layout| layout.place(length));
         let sideways = style.view == View::Sideways;
         let mirrored =
             layouts.each_ref().map(|layout| !sideways && text::is_right_to_left(layout.tree));
+        let length =
+            layout::place(&mut layouts, if mirrored[0] == mirrored[1] { ties } else { &[] });
         // Longer sentences have longer links, which need room to stay apart.
-        let band = if sideways { 130.0 + length / 20.0 } else { 60.0 + length / 30.0 };
-        Self { yields, layouts, mirrored, sideways, length, band: band.min(220.0) }
+        let band = if sideways { 90.0 + length / 30.0 } else { 60.0 + length / 30.0 };
+        Self { yields, layouts, mirrored, sideways, length, band: band.min(150.0) }
     }
 
     pub fn size(&self) -> Point {

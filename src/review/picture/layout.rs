@@ -8,6 +8,7 @@
 use super::scene::{Point, Step};
 use super::text::{self, Font};
 use super::{Style, View};
+use crate::corpus::WordLink;
 use crate::tree::{NodeId, Tree};
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -43,8 +44,6 @@ pub struct Placed {
     extent: Range<usize>,
     /// What it stands over, in half columns: 2n + 1 is leaf n, and 2n the gutter before it.
     anchor: usize,
-    /// 0 for a leaf.
-    level: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -56,12 +55,56 @@ pub struct Layout<'a> {
     /// How far out the tree reaches.
     pub depth: f32,
     leaves: Vec<NodeId>,
+    /// Where the first column begins.
+    start: f32,
     columns: Vec<f32>,
     sideways: bool,
 }
 
+/// Gives the nodes of both trees their places, and returns the length that they take. Each of `ties`
+/// is a source and a target word that should stand near each other.
+pub fn place(layouts: &mut [Layout<'_>; 2], ties: &[WordLink]) -> f32 {
+    let length = layouts[0].length().max(layouts[1].length());
+    layouts.iter_mut().for_each(|layout| layout.stretch(length));
+    let columns = layouts.each_ref().map(|layout| {
+        let is_word = |&n: &usize| layout.tree.is_word(layout.leaves[n]);
+        Vec::from_iter((0..layout.leaves.len()).filter(is_word))
+    });
+    let slack = if layouts[0].sideways { 70.0 } else { 220.0 };
+    let mut from = [0; 2];
+    for tie in longest_chain(ties) {
+        let to = [columns[0][usize::from(tie.source)], columns[1][usize::from(tie.target)]];
+        let lead = layouts[0].middles()[to[0]] - layouts[1].middles()[to[1]];
+        // The side that has fallen behind gets wider columns since the last tie.
+        let side = usize::from(lead > 0.0);
+        let since = &mut layouts[side].columns[from[side]..to[side]];
+        let extra = ((lead.abs() - slack) / since.len() as f32).clamp(0.0, slack / 3.0);
+        since.iter_mut().for_each(|column| *column += extra);
+        from = to;
+    }
+    layouts.iter_mut().for_each(Layout::stack);
+    layouts.iter().map(|layout| layout.start + layout.length()).fold(0.0, f32::max)
+}
+
+/// The most links that neither cross nor share a word.
+fn longest_chain(links: &[WordLink]) -> Vec<WordLink> {
+    let mut links = links.to_vec();
+    links.sort_unstable_by_key(|link| (link.source, Reverse(link.target)));
+    // The last link of the best chain of each length, and the link before each link.
+    let (mut ends, mut before) = (Vec::<usize>::new(), Vec::new());
+    for (n, link) in links.iter().enumerate() {
+        let length = ends.partition_point(|&end| links[end].target < link.target);
+        before.push(ends[..length].last().copied());
+        ends.splice(length..ends.len().min(length + 1), [n]);
+    }
+    let chain = std::iter::successors(ends.last().copied(), |&n| before[n]);
+    let mut chain: Vec<_> = chain.map(|n| links[n]).collect();
+    chain.reverse();
+    chain
+}
+
 impl<'a> Layout<'a> {
-    /// Call [`Layout::place`] next.
+    /// Call [`place`] next.
     pub fn new(tree: &'a Tree, style: Style) -> Self {
         let label = |node| text::label(tree, node, style.edge_labels);
         let mut layout = Self {
@@ -70,17 +113,17 @@ impl<'a> Layout<'a> {
             tags: [0.0; 2],
             depth: 0.0,
             leaves: tree.leaves().collect(),
+            start: 0.0,
             columns: Vec::new(),
             sideways: style.view == View::Sideways,
         };
         layout.measure();
         layout.choose_anchors();
         layout.make_room();
-        layout.choose_levels();
         layout
     }
 
-    pub fn length(&self) -> f32 {
+    fn length(&self) -> f32 {
         self.columns.iter().sum()
     }
 
@@ -182,42 +225,52 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Each phrase goes above all narrower ones within its reach.
-    fn choose_levels(&mut self) {
-        let mut phrases: Vec<_> = self.phrases().map(|node| node as usize).collect();
-        phrases.sort_by_key(|&node| (self.nodes[node].extent.len(), Reverse(node)));
-        let mut skyline = vec![0; self.leaves.len()];
-        for node in phrases {
-            let below = &mut skyline[self.nodes[node].extent.clone()];
-            self.nodes[node].level = below.iter().max().map_or(1, |level| level + 1);
-            below.fill(self.nodes[node].level);
-        }
+    /// Where the middle of each leaf's column is.
+    fn middles(&self) -> Vec<f32> {
+        self.positions().into_iter().skip(1).step_by(2).map(|along| self.start + along).collect()
     }
 
-    /// Gives every node its place, with the sentence spread about the middle of `length`.
-    pub fn place(&mut self, length: f32) {
-        let most = if self.sideways { 14.0 } else { 36.0 };
+    /// Spreads the sentence about the middle of `length`.
+    fn stretch(&mut self, length: f32) {
+        let most = if self.sideways { 8.0 } else { 36.0 };
         let extra = ((length - self.length()) / self.columns.len() as f32).min(most);
         self.columns.iter_mut().for_each(|column| *column += extra);
-        let (start, positions) = ((length - self.length()) / 2.0, self.positions());
+        self.start = (length - self.length()) / 2.0;
+    }
 
-        let levels = self.nodes.iter().map(|placed| placed.level + 1).max().unwrap_or(1);
-        let mut thickness = vec![0.0_f32; levels];
-        for placed in &self.nodes {
-            thickness[placed.level] = thickness[placed.level].max(placed.area.size[1]);
-        }
-        let mut middles = vec![0.0];
-        self.depth = self.tags[1];
-        for thickness in &thickness[1..] {
-            self.depth += thickness + 8.0;
-            middles.push(self.depth - thickness / 2.0);
-        }
+    /// Puts each phrase beyond all narrower ones within its reach. Sideways, where labels are thick,
+    /// a label may stand beside those that it does not face.
+    fn stack(&mut self) {
+        let positions = self.positions();
         for placed in &mut self.nodes {
-            let out = match placed.level {
-                0 => self.tags[1] - placed.area.size[1] / 2.0,
-                level => middles[level],
+            let out = self.tags[1] - placed.area.size[1] / 2.0;
+            placed.area.centre = [self.start + positions[placed.anchor], out];
+        }
+        let mut phrases: Vec<_> = self.phrases().collect();
+        phrases.sort_by_key(|&node| (self.nodes[node as usize].extent.len(), Reverse(node)));
+        // How far out things stand over each leaf, and in each half column.
+        let mut bars = vec![self.tags[1]; self.leaves.len()];
+        let mut skyline = vec![self.tags[1]; 2 * self.leaves.len()];
+        self.depth = self.tags[1];
+        for node in phrases {
+            let anchors = self.tree.children(node).map(|child| self.nodes[child as usize].anchor);
+            let placed = &self.nodes[node as usize];
+            let bar = anchors.fold(placed.anchor..placed.anchor, |bar, anchor| {
+                bar.start.min(anchor)..bar.end.max(anchor)
+            });
+            let placed = &mut self.nodes[node as usize];
+            let (label, half) = (placed.anchor - 1..placed.anchor + 1, placed.area.size[1] / 2.0);
+            let furthest = |outs: &[f32]| outs.iter().copied().fold(0.0, f32::max);
+            let clear = furthest(&bars[placed.extent.clone()]) + 8.0;
+            let out = match self.sideways {
+                true => clear.max(furthest(&skyline[label.clone()]) + 5.0 + half),
+                false => clear + half,
             };
-            placed.area.centre = [start + positions[placed.anchor], out];
+            placed.area.centre[1] = out;
+            bars[placed.extent.clone()].fill(out + half);
+            skyline[bar].fill(out);
+            skyline[label].fill(out + half);
+            self.depth = self.depth.max(out + half);
         }
     }
 
@@ -242,9 +295,9 @@ impl<'a> Layout<'a> {
                     steps.push(Step::Line([along, out]));
                 }
             }
-            let level = |node: NodeId| self.nodes[node as usize].level;
+            let level = |node: NodeId| area(node).centre[1];
             let crosses = |&other: &NodeId| {
-                let above = parents[other as usize].map_or(0, level);
+                let above = parents[other as usize].map_or(0.0, level);
                 level(other) < level(node) && level(node) < above
             };
             let others = if self.tree.is_reordered() { self.tree.nodes() } else { 0..0 };

@@ -168,10 +168,25 @@ impl<'a> Picture<'a> {
         svg::section(number, &sentences, &self.scene(style))
     }
 
+    /// The word links, or else the node links between single words.
+    fn ties(&self) -> Vec<WordLink> {
+        let word = |side: usize, node| {
+            let span = self.yields[side].continuous(node).filter(|span| span.len() == 1)?;
+            u16::try_from(span.start).ok()
+        };
+        let tie = |link: &Stroke| {
+            Some(WordLink { source: word(0, link.nodes[0])?, target: word(1, link.nodes[1])? })
+        };
+        match self.words.is_empty() {
+            true => self.links.iter().filter_map(tie).collect(),
+            false => self.words.iter().map(|word| word.0).collect(),
+        }
+    }
+
     fn scene(&self, style: Style) -> scene::Scene {
         let mut scene = match style.view {
             View::Matrix => matrix::scene(self),
-            _ => facing::Facing::new(&self.yields, style).scene(&self.links),
+            _ => facing::Facing::new(&self.yields, &self.ties(), style).scene(&self.links),
         };
         let words = self.words.iter().filter(|_| style.view == View::Matrix).map(|word| word.1);
         scene.add_legend(self.links.iter().map(|link| link.look).chain(words));

@@ -1,6 +1,6 @@
 //! What the page is told. `page/api.js` has the same shapes as types.
 
-use crate::corpus::{Author, LinkKind, NodeLink};
+use crate::corpus::{Author, LinkKind, NodeLink, WordLink};
 use crate::error::shorten;
 use crate::pipeline::review::{Dispute, Inconsistency, Query, Review};
 use crate::review::picture::facing::Facing;
@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashMap};
 /// The candidates that each node is offered.
 const CANDIDATES: usize = 3;
 /// The page shrinks a picture to this scale before it lets it scroll.
-const SMALLEST: f32 = 0.75;
+const SMALLEST: f32 = 0.8;
 
 /// Which pair to show, and how.
 #[derive(Default, serde::Deserialize)]
@@ -33,9 +33,9 @@ impl Wanted {
         self.query.parse()
     }
 
-    fn facing<'a>(&self, yields: &'a [Yields<'a>; 2]) -> (bool, Facing<'a>) {
+    fn facing<'a>(&self, yields: &'a [Yields<'a>; 2], ties: &[WordLink]) -> (bool, Facing<'a>) {
         let [stacked, sideways] = [View::Stacked, View::Sideways]
-            .map(|view| Facing::new(yields, Style { view, edge_labels: self.edge_labels }));
+            .map(|view| Facing::new(yields, ties, Style { view, edge_labels: self.edge_labels }));
         let visible = |facing: &Facing<'_>| {
             let [width, height] = facing.size().map(|length| length * SMALLEST);
             (self.width / width).min(1.0) * (self.height / height).min(1.0)
@@ -119,6 +119,7 @@ fn lines<'a>(review: &'a Review, pair: usize, yields: &[Yields<'_>; 2]) -> Vec<L
     }
     for link in &links.nodes {
         let mut stroke = Stroke::of(link);
+        stroke.look.fuzzy = review.kind(pair, link) == LinkKind::Fuzzy;
         if links.finished || link.author != Author::Treelink {
             stroke.look.status = Status::Accepted;
         }
@@ -173,7 +174,7 @@ fn side(yields: &Yields<'_>) -> Value {
 /// The hypotheses that are among the best of either of their nodes, best first.
 fn candidates(review: &Review, pair: usize, facing: &Facing<'_>) -> Value {
     let mut all = review.linker().explain(review.corpus(), pair);
-    all.retain(|hypothesis| hypothesis.score.is_some());
+    all.retain(|hypothesis| hypothesis.score.is_some_and(|score| score >= 0.005));
     let mut offered = HashMap::new();
     all.retain(|hypothesis| {
         let ranks = [0, 1].map(|side| {
@@ -196,7 +197,7 @@ pub fn pair(review: &Review, wanted: &Wanted) -> Result<Value> {
     let (empty, links) = (Default::default(), &corpus.links()[pair]);
     let yields =
         corpus.trees(pair).map(|tree| Yields::new(if is_oversize { &empty } else { tree }));
-    let (sideways, facing) = wanted.facing(&yields);
+    let (sideways, facing) = wanted.facing(&yields, if is_oversize { &[] } else { &links.words });
     let lines = if is_oversize { Vec::new() } else { lines(review, pair, &yields) };
     let strokes: Vec<_> = lines.iter().map(|line| line.stroke).collect();
     let lines = lines.iter().map(|line| {

@@ -1,0 +1,218 @@
+//! `treelink draw`
+
+use crate::random::{seeded, tree_of};
+use crate::support::{Scratch, assert_mentions};
+use proptest::prelude::*;
+use regex::Regex;
+use treelink::corpus::PairLinks;
+use treelink::review::picture::{Picture, Style, View};
+
+/// Left, top, right and bottom.
+type Rectangle = [f32; 4];
+
+fn labels(svg: &str) -> Vec<Rectangle> {
+    let rect = r#"class="(?:pill|paper)" x="(\S+)" y="(\S+)" width="(\S+)" height="(\S+)""#;
+    let rect = Regex::new(rect).unwrap();
+    let found = rect.captures_iter(svg).map(|parts| parts.extract().1.map(|n| n.parse().unwrap()));
+    found.map(|[x, y, width, height]: [f32; 4]| [x, y, x + width, y + height]).collect()
+}
+
+/// The straight parts of the branches.
+fn branches(svg: &str) -> Vec<Rectangle> {
+    let path = svg.split("class=\"branch\" d=\"").nth(1).unwrap().split('"').next().unwrap();
+    let lines = path.split('M').skip(1).map(|line| {
+        let numbers = line.split(['L', 'C', ' ']).map(|n| n.parse::<f32>().unwrap());
+        let [x, y, to_x, to_y] = Vec::from_iter(numbers.take(4)).try_into().unwrap();
+        [x.min(to_x), y.min(to_y), x.max(to_x), y.max(to_y)]
+    });
+    lines.collect()
+}
+
+fn overlap(a: Rectangle, b: Rectangle) -> bool {
+    (0..2).all(|axis| a[axis] + 0.2 < b[axis + 2] && b[axis] + 0.2 < a[axis + 2])
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn labels_never_meet_and_no_branch_runs_through_a_stranger(
+        trees in [tree_of("[a-z]{1,9}", true), tree_of("[.i]", true)],
+        sideways in any::<bool>(),
+    ) {
+        let mut style = Style::default();
+        style.view = if sideways { View::Sideways } else { View::Stacked };
+        let svg = Picture::new(trees.each_ref(), &PairLinks::default()).svg(style);
+        let labels = labels(&svg);
+        prop_assert_eq!(labels.len(), trees[0].len() + trees[1].len());
+        for (n, &label) in labels.iter().enumerate() {
+            prop_assert!(labels[..n].iter().all(|&other| !overlap(label, other)));
+        }
+        // A bar runs through its own label's middle, and a stem may end there.
+        let [along, across] = if sideways { [1, 0] } else { [0, 1] };
+        for branch in branches(&svg) {
+            let touched: Vec<_> = labels.iter().filter(|&&label| overlap(branch, label)).collect();
+            prop_assert!(touched.len() <= 1);
+            for label in touched {
+                let middle = (label[across] + label[across + 2]) / 2.0;
+                let ends = [branch[across], branch[across + 2]].map(|end| (end - middle).abs());
+                prop_assert!(ends[0].min(ends[1]) < 4.2, "{:?} along {}", branch, along);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bar_leaves_a_gap_where_a_stem_crosses_it() {
+    let scratch = Scratch::new();
+    scratch.write("s.discbracket", "(S (VP (A 0=a) (C 2=c)) (B 1=b))");
+    scratch.write("t.penn", "(X x)");
+    let lines = branches(&scratch.ok("draw s.discbracket t.penn --to svg"));
+    let (bars, stems): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| line[1] == line[3]);
+    let stem = stems.iter().max_by(|a, b| (a[3] - a[1]).total_cmp(&(b[3] - b[1]))).unwrap();
+    let level: Vec<_> =
+        bars.iter().filter(|bar| stem[1] + 5.0 < bar[1] && bar[1] < stem[3]).collect();
+    assert!(
+        matches!(level[..], [left, right] if left[2] < stem[0] && stem[0] < right[0]),
+        "{level:?}"
+    );
+}
+
+#[test]
+fn right_wrong_and_missing_links_are_those_of_eval() {
+    let scratch = Scratch::new();
+    // A phrase with its full stop and without would be two lines, but one link to `eval`.
+    for file in ["s.penn", "t.penn"] {
+        let stops = Regex::new(r" [^\w\s()]+\)").unwrap();
+        scratch.write(file, &*stops.replace_all(&scratch.read(file), " stop)"));
+    }
+    let page = scratch.ok("draw s.penn t.penn --gold gold.links --to html");
+    scratch.ok("align s.penn t.penn -o links.txt");
+    let scores = scratch.ok("eval links s.penn t.penn --gold gold.links --links links.txt --json");
+    let scores: serde_json::Value = serde_json::from_str(&scores).unwrap();
+    let [right, wrong, missing] = ["right", "wrong", "missing"]
+        .map(|class| page.matches(&format!("class=\"link {class}")).count());
+    assert_eq!(scores["all"]["correct"], right);
+    assert_eq!(scores["all"]["predicted"], right + wrong);
+    assert_eq!(scores["all"]["gold"], right + missing);
+    // Each has a sign beside its colour.
+    assert_eq!(page.matches("class=\"mark wrong").count(), wrong);
+    assert_eq!(page.matches("class=\"mark missing").count(), missing);
+    assert!(wrong > 0 && missing > 0 && page.matches("<section").count() == 200);
+}
+
+fn small() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("s.penn", "(S (NP (D the) (N 猫)) (V sleeps))");
+    scratch.write("t.penn", "(S (V dort) (NP (D le) (N chat)))");
+    scratch.write("links", "0:2-1:3=0.9 1:2?2:3=0.6 0:1-0:1=0.5");
+    scratch.write("gold", "0:2-1:3 1:2-2:3 2:3-0:1");
+    scratch
+}
+
+#[test]
+fn the_terminal_view_is_an_outline_with_partners() {
+    let expected = "\
+Pair 1
+the 猫 sleeps
+dort le chat
+
+S the 猫 sleeps
+├ NP the 猫      ─── 0.90 NP le chat
+│ ├ D the        ─×─ 0.50 V dort
+│ └ N 猫         ~~~ 0.60 N chat
+└ V sleeps       ─+─      V dort
+
+Unlinked target words: le
+";
+    assert_eq!(small().ok("draw s.penn t.penn --links links --gold gold"), expected);
+}
+
+#[test]
+fn the_matrix_shows_word_links_against_gold() {
+    let scratch = small();
+    scratch.write("words", "0-1 1-0");
+    scratch.write("sure", "0-1 2-0 1?2");
+    let command = "draw s.penn t.penn --view matrix --word-links words --gold-words sure";
+    assert_mentions(&scratch.ok(command), &["· ■ · the\n× · · 猫\n+ · · sleeps\n│ │ └ chat\n"]);
+    let svg = scratch.ok(&format!("{command} --to svg"));
+    let cells = ["right", "wrong", "missing"]
+        .map(|class| svg.matches(&format!("word-link {class}")).count());
+    assert_eq!(cells, [1; 3]);
+}
+
+#[test]
+fn right_to_left_sentences_begin_on_the_right() {
+    let scratch = small();
+    scratch.write("t.penn", "(S (V قرأ) (NP (N الولد) (N 7)))");
+    let svg = scratch.ok("draw s.penn t.penn --to svg");
+    let x = |word: &str| -> f32 {
+        let text = Regex::new(&format!(r#" x="(\S+)"[^>]*>{word}</text>"#)).unwrap();
+        text.captures(&svg).unwrap()[1].parse().unwrap()
+    };
+    assert!(x("the") < x("sleeps") && x("7") < x("الولد") && x("الولد") < x("قرأ"));
+}
+
+const ODD: &str = "(S&<b> (A <script>) (B \\input{x}%$#_^~) (C a\u{FFFF}b) (D --\"|))";
+
+#[test]
+fn words_stay_text() {
+    let scratch = small();
+    scratch.write("t.penn", ODD);
+    for format in ["svg", "html", "svg --view matrix"] {
+        let picture = scratch.ok(&format!("draw s.penn t.penn --to {format}"));
+        assert!(picture.contains("&lt;script&gt;") && !picture.contains("<script"));
+        assert!(!picture.contains("<b>") && !picture.contains('\u{FFFF}'));
+    }
+    assert!(!scratch.ok("draw s.penn t.penn").contains('\u{FFFF}'));
+    assert_mentions(
+        &scratch.ok("draw s.penn t.penn --to tikz"),
+        &[r"{\textbackslash{}input\{x\}\%\$\#\_"],
+    );
+}
+
+#[test]
+#[ignore = "needs pdflatex with TikZ, and pdftotext"]
+fn latex_prints_the_words() {
+    let scratch = Scratch::new();
+    scratch.write("odd.penn", ODD.replace('\u{FFFF}', ""));
+    scratch.ok("draw odd.penn odd.penn --view sideways -o a.tex");
+    scratch.ok("draw s.penn t.penn --pair 2-3 --gold gold.links -o b.tex");
+    scratch.ok("draw s.penn t.penn --pair 1 --view matrix -o c.tex");
+    scratch.write(
+        "paper.tex",
+        r"\documentclass{article}\usepackage{tikz}\begin{document}\input{a}\par\input{b}\par\input{c}\end{document}",
+    );
+    for command in ["pdflatex -halt-on-error paper", "pdftotext paper.pdf"] {
+        let (program, arguments) = command.split_once(' ').unwrap();
+        duct::cmd(program, arguments.split(' ')).dir(scratch.path("")).stdin_null().read().unwrap();
+    }
+    assert_mentions(
+        &scratch.read("paper.txt"),
+        &["<script>", "input{x}%$#", "ordinateur", "explains"],
+    );
+}
+
+#[test]
+fn wrong_requests_are_explained() {
+    let scratch = Scratch::new();
+    let usage = |arguments: &str| scratch.fails(2, &format!("draw s.penn t.penn {arguments}"));
+    assert_mentions(&usage("--pair 201"), &["no pair 201", "200 pairs"]);
+    assert_mentions(&usage("--pair 0"), &["from 1"]);
+    assert_mentions(&usage("--pair 1-2 -o a.svg"), &["holds one pair"]);
+    assert_mentions(&usage("--pair 1 -o a.png"), &[".svg"]);
+    assert_mentions(&usage("--to text -o s.penn"), &["is an input"]);
+}
+
+#[test]
+fn a_failed_parse_is_drawn_as_an_empty_side() {
+    let scratch = small();
+    scratch.write("s.penn", "(())\n(A a)");
+    scratch.write("t.penn", "(B b)\n(())");
+    for view in ["stacked", "sideways", "matrix"] {
+        for format in ["html", "text", "tikz"] {
+            let picture = scratch.ok(&format!("draw s.penn t.penn --view {view} --to {format}"));
+            assert!(picture.contains("Pair 2") && !picture.contains("NaN"));
+        }
+    }
+}
