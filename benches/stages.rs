@@ -12,8 +12,10 @@ use treelink::extract::RuleKind;
 use treelink::format::{
     Input, Notes, Output, ReadOptions, Source, TreeFormat, Writer, jsonl, links, rule_text,
 };
-use treelink::nodes::{Greedy, Overlap, Published, PublishedScore, Scorer};
-use treelink::pipeline::{self, AlignOptions, ConvertOptions, Converter, LoadOptions};
+use treelink::nodes::{Calibrated, Greedy, Overlap, Published, PublishedScore, Scorer, Weights};
+use treelink::pipeline::{
+    self, AlignOptions, ConvertOptions, Converter, Linker, LoadOptions, Training, Words,
+};
 use treelink::words::{glossary, joint};
 
 fn paths() -> [PathBuf; 2] {
@@ -36,8 +38,11 @@ fn stages(criterion: &mut Criterion) {
     group.bench_function("word model", |b| b.iter(|| joint::train(&bitext, &())));
     group.bench_function("lexicon", |b| b.iter(|| glossary(&model, &bitext)));
     let lexicon = &glossary(&model, &bitext).counts.lexicon(0);
+    let words = Words::Train(&Training::default());
+    let linker = Linker::train(&corpus, words, &AlignOptions::default(), &()).unwrap();
     let published = |score| Published { score, lexicon };
-    let scorers: [&dyn Scorer; 3] = [
+    let scorers: [&dyn Scorer; 4] = [
+        &Calibrated { habits: linker.habits(), weights: &Weights::default(), threshold: 0.35 },
         &Overlap { floor: 0.2 },
         &published(PublishedScore::Score1),
         &published(PublishedScore::Score2),

@@ -8,15 +8,14 @@
 
 use rayon::prelude::*;
 use std::error::Error;
-use treelink::corpus::{NodeLink, PairLinks, ParallelText, ParallelTreebank};
+use treelink::corpus::{NodeLink, PairLinks, ParallelTreebank};
 use treelink::eval::{Punctuation, link_yields, trimmed_yields};
 use treelink::format::{Input, links};
 use treelink::nodes::{Candidates, Lessons, Penalties, Weights};
-use treelink::pipeline::{self, LoadOptions, Training, Words};
+use treelink::pipeline::{self, AlignOptions, Linker, LoadOptions, Training, Words};
 use treelink::tree::{Tree, TreeBuilder};
-use treelink::words::WordModel;
 
-/// Which sides are taken as plain text, and every how manieth pair is then used.
+/// Which sides are taken as plain text, and the stride through the pairs, which have more hypotheses then.
 const VIEWS: [([bool; 2], usize); 4] =
     [([false, false], 1), ([false, true], 3), ([true, false], 3), ([true, true], 9)];
 
@@ -28,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let trees = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
         let gold = links::read(Input::open(format!("{folder}/gold.links"))?, &trees)?;
         for (strings, stride) in VIEWS {
-            let lessons = lessons(&trees, &gold[..pairs.parse()?], links == "all", strings, stride)?;
+            let lessons =
+                lessons(&trees, &gold[..pairs.parse()?], links == "all", strings, stride)?;
             all = std::iter::repeat_n(lessons, copies.parse()?).fold(all, Lessons::merge);
         }
     }
@@ -52,9 +52,8 @@ fn lessons(
         let sides = [0, 1].map(|side| view(trees.trees(pair)[side], strings[side]));
         corpus.push([pair + 1; 2], sides, PairLinks::default());
     }
-    let text = ParallelText::from_treebank(&corpus);
-    let (bitext, words) = Words::Train(&Training::default()).posteriors(text, &())?;
-    let habits = pipeline::habits(&corpus, &bitext, &words);
+    let words = Words::Train(&Training::default());
+    let linker = Linker::train(&corpus, words, &AlignOptions::default(), &())?;
     let gold: Vec<Vec<_>> = (gold.iter().enumerate())
         .map(|(pair, links)| link_yields(trees.trees(pair), links, Punctuation::Trim))
         .map(|links| links.into_iter().flatten().collect())
@@ -67,7 +66,7 @@ fn lessons(
             (has_words || !link.iter().any(is_word)).then(|| gold.contains(&link))
         };
         let candidates = corpus.trees(pair).map(Candidates::of);
-        Lessons::of_pair(&candidates, &words.posteriors(&bitext, pair), &habits, judge)
+        Lessons::of_pair(&candidates, &linker.posteriors(pair), linker.habits(), judge)
     };
     let sample = gold.par_iter().enumerate().step_by(stride);
     Ok(sample.map(of_pair).reduce(Lessons::default, Lessons::merge))

@@ -28,7 +28,7 @@ pub struct Reading {
     leaves: Option<LeafStyle>,
 }
 
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
     let spellings = [name.into(), name.replace('_', "-"), name.replace(['-', '_'], "")];
     let found =
         spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));

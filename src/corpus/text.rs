@@ -317,6 +317,24 @@ impl Bitext {
             .map(|entry| self.text.entry_weights[entry])
     }
 
+    /// Whether both sides have tags that tell words apart.
+    pub fn has_tags(&self) -> bool {
+        self.sides().iter().all(|text| text.tags().is_some_and(|tags| tags.names().len() > 1))
+    }
+
+    /// The mean number of tokens on a side.
+    pub fn mean_tokens(&self) -> usize {
+        self.sides().iter().map(|text| text.words.tokens.len()).sum::<usize>() / 2
+    }
+
+    /// A copy without tags, and with guides for more pairs.
+    pub fn without_tags(&self, guides: Vec<(usize, Guide)>) -> Self {
+        let mut copy = self.clone();
+        copy.text.sides.iter_mut().for_each(|text| text.tags = None);
+        copy.text.guides.extend(guides);
+        copy
+    }
+
     /// What accepted links say about the words of one pair.
     pub fn guide(&self, pair: usize) -> Option<&Guide> {
         self.text.guides.get(&pair)

@@ -55,9 +55,7 @@ impl<'a> Procedure<'a> {
     ) -> Vec<Hypothesis> {
         let mut posteriors = Cow::Borrowed(evidence.posteriors);
         if !accepted.is_empty() {
-            let offsets =
-                candidates.each_ref().map(|side| side.words().iter().map(|word| word.0).collect());
-            posteriors.to_mut().follow(&Guide::new(&offsets, accepted));
+            posteriors.to_mut().follow(&guide(candidates, accepted));
         }
         self.scorer.score(candidates, Evidence { posteriors: &posteriors, ..evidence })
     }
@@ -121,6 +119,13 @@ impl<'a> Procedure<'a> {
             None => Verdict::PassedOver,
         }
     }
+}
+
+/// What links with these yields say about the words of their pair.
+pub fn guide(candidates: &[Candidates<'_>; 2], links: &[[Span; 2]]) -> Guide {
+    let offsets =
+        candidates.each_ref().map(|side| side.words().iter().map(|word| word.0).collect());
+    Guide::new(&offsets, links)
 }
 
 fn joins_words(spans: [Span; 2]) -> bool {

@@ -21,7 +21,7 @@ pub use conflict::{conflict, conflicts, well_formed_subset};
 pub use exact::Exact;
 pub use greedy::{Greedy, Skip};
 pub use label_prior::{LabelCounts, LabelPrior};
-pub use linking::{Procedure, Verdict};
+pub use linking::{Procedure, Verdict, guide};
 pub use overlap::Overlap;
 pub use parses::ParseChoice;
 pub use project::project;

@@ -2,7 +2,7 @@
 
 use super::node_model::NodeModel;
 use super::pair_job::Sentences;
-use super::{AlignOptions, Model, Summary};
+use super::{AlignOptions, Model, Scoring, Summary};
 use crate::corpus::{ParallelText, ParallelTreebank};
 use crate::{Progress, Result};
 
@@ -11,19 +11,21 @@ use crate::{Progress, Result};
 #[derive(Debug)]
 pub struct Aligner<'a> {
     model: &'a Model,
+    scoring: Scoring,
     nodes: NodeModel,
 }
 
 impl<'a> Aligner<'a> {
     /// Prepares the scorer once.
     pub fn new(model: &'a Model, options: &AlignOptions) -> Self {
-        Self { model, nodes: NodeModel::saved(model, options) }
+        Self { model, scoring: options.scoring, nodes: NodeModel::saved(model, options) }
     }
 
     /// Like [`align`](super::align), but learns nothing from `corpus`.
     pub fn align(&self, corpus: &mut ParallelTreebank, progress: &dyn Progress) -> Result<Summary> {
         let bitext = self.model.bitext(ParallelText::from_treebank(corpus))?;
-        let sentences = Sentences { bitext: &bitext, words: self.model.words() };
+        let words = self.model.words_for(self.scoring);
+        let sentences = Sentences { bitext: &bitext, words: &words };
         Ok(self.nodes.with_job(sentences, |job| job.align(corpus, progress)))
     }
 }

@@ -2,9 +2,11 @@
 
 use super::node_model::NodeModel;
 use super::pair_job::{Explained, PairJob, Sentences};
-use super::{AlignOptions, Model, Scoring, Summary, Words};
+use super::{AlignOptions, Model, Scoring, Summary, Words, second_opinion};
 use crate::corpus::{Bitext, Glossary, PairLinks, ParallelText, ParallelTreebank};
-use crate::words::{self, Posteriors, WordModel};
+use crate::nodes::Habits;
+use crate::tree::Yields;
+use crate::words::{self, Mean, Posteriors, WordModel};
 use crate::{Progress, Result};
 use std::borrow::Borrow;
 
@@ -16,11 +18,11 @@ pub struct Linker<'a> {
     nodes: NodeModel,
 }
 
-struct SavedWords<M>(M);
+struct SavedWords<M>(M, Scoring);
 
 impl<M: Borrow<Model> + Sync> WordModel for SavedWords<M> {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        self.0.borrow().words().posteriors(bitext, pair)
+        self.0.borrow().words_for(self.1).posteriors(bitext, pair)
     }
 }
 
@@ -33,6 +35,14 @@ impl<'a> Linker<'a> {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let (bitext, words) = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
+        let second = match (source, options.scoring) {
+            (Words::Train(training), Scoring::Calibrated) => {
+                let first = Sentences { bitext: &bitext, words: &words };
+                second_opinion::train(corpus, first, &training.method, progress)
+            }
+            _ => None,
+        };
+        let words = Mean(words, second.map(|(_, posteriors)| posteriors));
         tracing::info!("learned the word model");
         let tables = match (source, options.scoring) {
             (Words::Train(training), Scoring::Published(_)) => training.read_lexicons()?,
@@ -53,7 +63,7 @@ impl<'a> Linker<'a> {
         Ok(Self {
             bitext: model.borrow().bitext(ParallelText::from_treebank(corpus))?,
             nodes: NodeModel::saved(model.borrow(), options),
-            words: Box::new(SavedWords(model)),
+            words: Box::new(SavedWords(model, options.scoring)),
         })
     }
 
@@ -81,6 +91,22 @@ impl<'a> Linker<'a> {
     /// uses it from now on.
     pub fn learn(&mut self, corpus: &ParallelTreebank, pairs: &[usize]) {
         self.nodes.learn(corpus, Sentences { bitext: &self.bitext, words: &*self.words }, pairs);
+    }
+
+    /// Each two links of one pair that conflict, by their places in its list.
+    pub fn conflicts(&self, corpus: &ParallelTreebank, pair: usize) -> Vec<[usize; 2]> {
+        let yields = corpus.trees(pair).map(Yields::new);
+        self.with_job(|job| job.conflicts(&yields, &corpus.links()[pair].nodes))
+    }
+
+    /// The word evidence of one pair.
+    pub fn posteriors(&self, pair: usize) -> Posteriors {
+        self.words.posteriors(&self.bitext, pair)
+    }
+
+    /// What the calibrated scorer has learned of the corpus.
+    pub fn habits(&self) -> &Habits {
+        &self.nodes.habits
     }
 
     /// The word links of the corpus, counted.

@@ -1,12 +1,12 @@
 //! The model that is saved.
 
-use super::Training;
 use super::node_model::{count_labels, fit_weights, habits};
 use super::pair_job::Sentences;
+use super::{Scoring, Training, second_opinion};
 use crate::corpus::{Bitext, FactorKind, Glossary, ParallelText, ParallelTreebank};
 use crate::format::{Input, Output, model};
 use crate::nodes::{Greedy, Habits, LabelCounts, Weights};
-use crate::words::{self, Trained};
+use crate::words::{self, Mean, Trained};
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,8 @@ pub struct Model {
     habits: Habits,
     /// Only if it was trained on gold.
     weights: Option<Weights>,
+    /// See [`second_opinion`].
+    second: Option<Trained>,
 }
 
 /// The whole of format version 1.
@@ -63,12 +65,17 @@ impl Model {
         let sentences = Sentences { bitext: &bitext, words: &posteriors };
         let labels =
             trees.map(|trees| count_labels(trees, sentences, &Greedy::default()).entries());
-        let habits = trees.map(|trees| habits(trees, &bitext, &posteriors)).unwrap_or_default();
+        let second = trees
+            .and_then(|trees| second_opinion::train(trees, sentences, &training.method, progress));
+        let (second, second_posteriors) = second.unzip();
+        let both = Mean(&posteriors, second_posteriors.as_ref());
+        let sentences = Sentences { bitext: &bitext, words: &both };
+        let habits = trees.map(|trees| habits(trees, sentences)).unwrap_or_default();
         let corrected = trees.filter(|_| !gold.is_empty());
         let weights = corrected.map(|trees| fit_weights(trees, sentences, &habits, gold));
         let (factors, glossary) = (bitext.factors(), words::glossary(&posteriors, &bitext));
         let core = Core { factors, words, glossary, labels: labels.unwrap_or_default() };
-        Ok(Self { core, habits, weights })
+        Ok(Self { core, habits, weights, second })
     }
 
     /// Reads a file that [`Model::write`] wrote, in this release or an earlier one.
@@ -78,6 +85,7 @@ impl Model {
                 core,
                 habits: Habits::default(),
                 weights: None,
+                second: None,
             }),
             _ => postcard::from_bytes(data),
         })
@@ -102,6 +110,11 @@ impl Model {
     /// The word links of its training text, counted.
     pub fn glossary(&self) -> &Glossary {
         &self.core.glossary
+    }
+
+    /// The word evidence that a scorer gets.
+    pub(super) fn words_for(&self, scoring: Scoring) -> Mean<&Trained> {
+        Mean(&self.core.words, self.second.as_ref().filter(|_| scoring == Scoring::Calibrated))
     }
 
     pub(super) fn labels(&self) -> LabelCounts<'_> {

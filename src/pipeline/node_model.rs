@@ -9,7 +9,7 @@ use crate::nodes::{
     Lessons, Overlap, Penalties, Procedure, Published, Scorer, Search, Weights,
 };
 use crate::tree::Yields;
-use crate::words::{self, Posteriors, WordModel};
+use crate::words::{self, Posteriors};
 use rayon::prelude::*;
 
 /// Calibrated scores are linked down to these, between trees and with a string. F is highest where
@@ -30,8 +30,8 @@ const GOLD_SAMPLE: usize = 5_000;
 pub(super) struct NodeModel {
     options: AlignOptions,
     /// These also choose among parses for the other scorers.
-    habits: Habits,
-    pub weights: Weights,
+    pub habits: Habits,
+    weights: Weights,
     labels: LabelPrior<Overlap>,
     lexicon: Lexicon,
     /// Those of the lexicon, if it does not know words by the keys of the text.
@@ -60,7 +60,7 @@ impl NodeModel {
         let labels = (options.scoring == Scoring::Overlap)
             .then(|| count_labels(corpus, sentences, &options.search));
         let habits = (options.scoring == Scoring::Calibrated || !corpus.is_settled())
-            .then(|| habits(corpus, sentences.bitext, sentences.words));
+            .then(|| habits(corpus, sentences));
         let mut model = Self::new(options, habits.unwrap_or_default(), &labels.unwrap_or_default());
         if let Scoring::Published(_) = options.scoring {
             model.lexicon = tables.map_or_else(
@@ -85,7 +85,7 @@ impl NodeModel {
     pub fn learn(&mut self, corpus: &ParallelTreebank, sentences: Sentences<'_>, pairs: &[usize]) {
         if self.options.scoring != Scoring::Calibrated {
             self.options.scoring = Scoring::Calibrated;
-            self.habits = habits(corpus, sentences.bitext, sentences.words);
+            self.habits = habits(corpus, sentences);
         }
         self.weights = fit_weights(corpus, sentences, &self.habits, pairs);
     }
@@ -153,13 +153,13 @@ fn sample<'a>(
         .map(|pair| (pair, corpus.trees(pair).map(Candidates::of), words.posteriors(bitext, pair)))
 }
 
-/// Links a sample of `corpus` once, to learn which cues go with links. `bitext` is that of `corpus`.
-pub fn habits(corpus: &ParallelTreebank, bitext: &Bitext, words: &dyn WordModel) -> Habits {
+/// Links a sample of `corpus` once, to learn which cues go with links.
+pub(super) fn habits(corpus: &ParallelTreebank, sentences: Sentences<'_>) -> Habits {
     let count = |mut counts: HabitCounts, (_, candidates, posteriors)| {
         counts.count(&candidates, &posteriors);
         counts
     };
-    let counts = sample(corpus, Sentences { bitext, words }).fold(HabitCounts::default, count);
+    let counts = sample(corpus, sentences).fold(HabitCounts::default, count);
     Habits::new(&counts.reduce_with(HabitCounts::merge).unwrap_or_default())
 }
 

@@ -117,7 +117,12 @@ impl PairJob<'_> {
             comments: given.comments.clone(),
         };
         let mut summary = Summary { pairs: 1, ..Summary::default() };
-        summary.conflicts = self.conflicts(old_trees, &links.nodes);
+        if links.nodes.len() > 1 {
+            let yields = old_trees.map(Yields::new);
+            let named =
+                |places: [usize; 2]| (0, places.map(|at| link_name(&yields, &links.nodes[at])));
+            summary.conflicts.extend(self.conflicts(&yields, &links.nodes).into_iter().map(named));
+        }
         let trees = self.with_scene(corpus, pair, settles, |scene| {
             let found = scene.find(given);
             summary.cut_short.extend(found.is_cut_short.then_some(0));
@@ -151,17 +156,14 @@ impl PairJob<'_> {
         Outcome { trees: trees.flatten(), links, summary }
     }
 
-    fn conflicts(&self, trees: [&Tree; 2], given: &[NodeLink]) -> Vec<(usize, [String; 2])> {
-        if given.len() < 2 {
-            return Vec::new();
-        }
-        let yields = trees.map(Yields::new);
-        let is_fault = |links: &[usize; 2]| {
-            let [a, b] = links.map(|link| given[link].spans(&yields).unwrap_or_default());
+    /// The same link given twice is no conflict.
+    pub fn conflicts(&self, yields: &[Yields<'_>; 2], links: &[NodeLink]) -> Vec<[usize; 2]> {
+        let mut conflicts = nodes::conflicts(yields, links);
+        conflicts.retain(|places| {
+            let [a, b] = places.map(|place| links[place].spans(yields).unwrap_or_default());
             a != b && self.trees.conflict(a, b)
-        };
-        let conflicts = nodes::conflicts(&yields, given).into_iter().filter(is_fault);
-        conflicts.map(|links| (0, links.map(|link| link_name(&yields, &given[link])))).collect()
+        });
+        conflicts
     }
 
     /// Best first.

@@ -1,6 +1,7 @@
 //! Small SVG plots. Each value is also written as a number, so nothing depends on colour alone.
 
 use super::escape;
+use crate::eval::Tally;
 
 /// Groups of bars: one group for each of `labels`, and in it one bar for each system.
 pub(super) fn bars(
@@ -86,5 +87,50 @@ fn figure(title: &str, width: usize, height: usize, shapes: &str) -> String {
     let title = escape(title);
     format!(
         r#"<figure><figcaption>{title}</figcaption><svg role="img" aria-label="{title}" width="{width}" viewBox="0 0 {width} {height}">{shapes}</svg></figure>"#
+    )
+}
+
+/// Precision against recall, as an SVG file. `points` are thresholds with their tallies, rising.
+pub fn curve_picture(points: &[(f64, Tally)]) -> String {
+    let place = |recall: f64, precision: f64| (60.0 + 400.0 * recall, 440.0 - 400.0 * precision);
+    let text = |(x, y): (f64, f64), anchor: &str, text: &str| {
+        format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
+    };
+    let mut shapes = String::new();
+    for tenth in 0..=10 {
+        let (x, y) = place(f64::from(tenth) / 10.0, f64::from(tenth) / 10.0);
+        shapes += &format!(r##"<path d="M{x:.0} 40V440M60 {y:.0}H460" stroke="#ddd"/>"##);
+        shapes += &text((x, 458.0), "middle", &(10 * tenth).to_string());
+        shapes += &text((52.0, y + 4.0), "end", &(10 * tenth).to_string());
+    }
+    shapes += &text((260.0, 480.0), "middle", "recall, %");
+    shapes += &format!(
+        r#"<g transform="rotate(-90)">{}</g>"#,
+        text((-240.0, 20.0), "middle", "precision, %")
+    );
+    let places: Vec<_> = points.iter().map(|(_, n)| place(n.recall(), n.precision())).collect();
+    let line: String = places.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+    shapes +=
+        &format!(r##"<polyline points="{line}" fill="none" stroke="#2f7ec7" stroke-width="2"/>"##);
+    let mut last = (f64::MAX, f64::MAX);
+    for (&(threshold, _), &(x, y)) in points.iter().zip(&places).step_by(10).rev() {
+        if (x - last.0).hypot(y - last.1) > 24.0 {
+            shapes += &format!(r##"<circle cx="{x:.1}" cy="{y:.1}" r="3" fill="#2f7ec7"/>"##);
+            shapes += &text((x - 4.0, y + 16.0), "end", &format!("{threshold:.1}"));
+            last = (x, y);
+        }
+    }
+    let best = points.iter().max_by(|a, b| a.1.f_score().total_cmp(&b.1.f_score()));
+    let title = best.map_or("No links".into(), |(threshold, tally)| {
+        format!(
+            "Dots mark thresholds. F is highest at {threshold:.2}: {:.1}",
+            100.0 * tally.f_score()
+        )
+    });
+    shapes += &text((260.0, 24.0), "middle", &title);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 490 492\" width=\"490\" role=\"img\" \
+         font-family=\"sans-serif\" font-size=\"12\"><title>Precision against recall</title>\
+         <rect width=\"490\" height=\"492\" fill=\"#fff\"/>{shapes}</svg>\n"
     )
 }

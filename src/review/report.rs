@@ -1,6 +1,7 @@
 //! The error analysis of word links as one HTML page, with no scripts and nothing to fetch.
 
 use super::escape;
+pub use super::plots::curve_picture;
 use super::plots::{bars, heat_map};
 use crate::eval::{Analysis, DIFFERENCES, FREQUENCIES, LONGEST_JUMP, RARE, WordScores};
 use std::cmp::Reverse;

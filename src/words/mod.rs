@@ -67,6 +67,29 @@ impl WordModel for Trained {
     }
 }
 
+impl<M: WordModel + ?Sized> WordModel for &M {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        (**self).posteriors(bitext, pair)
+    }
+}
+
+/// The mean of a model's posteriors and those of a second one, if there is one.
+#[derive(Debug, Clone, Copy)]
+pub struct Mean<M>(pub M, pub Option<M>);
+
+impl<M: WordModel> WordModel for Mean<M> {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        let first = self.0.posteriors(bitext, pair);
+        let Some(second) = self.1.as_ref().map(|model| model.posteriors(bitext, pair)) else {
+            return first;
+        };
+        Posteriors {
+            forward: (first.forward + second.forward) * 0.5,
+            reverse: (first.reverse + second.reverse) * 0.5,
+        }
+    }
+}
+
 /// For source word `i` and target word `j`, the probability of a link in each direction.
 ///
 /// Both matrices are indexed `[i, j]`. What a word's links lack of 1 belongs to NULL.

@@ -3,7 +3,10 @@
 mod check;
 mod command;
 mod convert;
+mod evaluation;
+mod exact;
 mod formats;
+mod given;
 mod jsonl;
 mod links;
 mod pairing;
@@ -23,5 +26,6 @@ mod templates;
 mod text;
 mod transforms;
 mod translation;
+mod unparsed;
 mod word_links;
 mod words;

@@ -11,10 +11,7 @@ pub fn shared(path: &str) -> PathBuf {
 
 /// F over all links and over non-lexical links. `eval links` must agree with the scorer.
 fn f_scores(set: &str, method: &str) -> [f64; 2] {
-    let (scratch, folder) = (Scratch::new(), shared("data/treebanks").join(set));
-    for file in ["source.penn", "target.penn", "gold.links"] {
-        scratch.write(file, std::fs::read(folder.join(file)).unwrap());
-    }
+    let (scratch, folder) = (treebank(set), shared("data/treebanks").join(set));
     scratch.ok(&format!("align source.penn target.penn -o links.txt {method}"));
     let mut scorer = Command::new("python3");
     let report =
@@ -38,14 +35,14 @@ fn f_scores(set: &str, method: &str) -> [f64; 2] {
 #[ignore = "needs ../shared and Python"]
 fn default_links_on_squoia() {
     let [all, non_lexical] = f_scores("squoia-de-es", "");
-    assert!(all >= 75.0 && non_lexical >= 79.0, "{all} / {non_lexical}");
+    assert!(all >= 78.0 && non_lexical >= 83.0, "{all} / {non_lexical}");
 }
 
 #[test]
 #[ignore = "needs ../shared and Python"]
 fn default_links_on_tblign() {
     let [_, non_lexical] = f_scores("tblign-nl-en", "");
-    assert!(non_lexical >= 82.0, "{non_lexical}");
+    assert!(non_lexical >= 85.0, "{non_lexical}");
 }
 
 #[test]
@@ -71,6 +68,60 @@ fn the_hansards_raise_no_alarm_and_give_the_same_bytes_on_any_threads() {
     });
     assert_eq!(two.0.lines().count(), 100_447);
     assert!(two == five);
+}
+
+/// A copy of a gold set, as `source.penn`, `target.penn` and `gold.links`.
+fn treebank(set: &str) -> Scratch {
+    let (scratch, folder) = (Scratch::new(), shared("data/treebanks").join(set));
+    for file in ["source.penn", "target.penn", "gold.links"] {
+        scratch.write(file, std::fs::read(folder.join(file)).unwrap());
+    }
+    scratch
+}
+
+/// What `eval links` says of `align` on `files`.
+fn measured(scratch: &Scratch, files: &str, align: &str, eval: &str) -> serde_json::Value {
+    scratch.ok(&format!("align {files} -o links.txt {align}"));
+    let eval = format!("eval links {files} --gold gold.links --links links.txt --json {eval}");
+    serde_json::from_str(&scratch.ok(&eval)).unwrap()
+}
+
+const TREES: &str = "source.penn target.penn";
+
+#[test]
+#[ignore = "needs ../shared"]
+fn scores_are_calibrated_on_both_treebanks() {
+    for (set, class) in [("squoia-de-es", ""), ("tblign-nl-en", "--non-lexical")] {
+        let figures = measured(&treebank(set), TREES, "", &format!("--calibration {class}"));
+        assert!(figures["calibration"]["error"].as_f64().unwrap() < 0.08, "{set}: {figures}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corrected_pairs_help_on_other_documents() {
+    let scratch = treebank("squoia-de-es");
+    let gold = scratch.read("gold.links");
+    scratch.write("corrected", gold.split_inclusive('\n').take(200).collect::<String>());
+    let [plain, learned] = ["", "--gold corrected"].map(|option| {
+        let figures = measured(&scratch, TREES, option, "--range 539-");
+        ["all", "non-lexical"].map(|class| figures[class]["f"].as_f64().unwrap())
+    });
+    assert!(
+        learned[0] > plain[0] + 0.003 && learned[1] > plain[1] + 0.003,
+        "{plain:?} {learned:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn phrases_are_found_in_plain_text_and_the_exact_search_ends() {
+    let scratch = treebank("squoia-de-es");
+    scratch.ok("convert target.penn --to text -o target.txt");
+    let figures = measured(&scratch, "source.penn target.txt", "", "");
+    assert!(figures["non-lexical"]["recall"].as_f64().unwrap() >= 0.7, "{figures}");
+    let run = scratch.run(&format!("align {TREES} --search exact -q"));
+    assert_eq!((run.out.lines().count(), run.err.as_str()), (3688, ""));
 }
 
 /// The AER of `words` with `options`. `eval words` must agree with the scorer.

@@ -19,7 +19,8 @@ fn greedy() -> impl Strategy<Value = Greedy> {
         .prop_map(|(skip, span1)| Greedy { skip, span1 })
 }
 
-const SCORINGS: [Scoring; 3] = [
+const SCORINGS: [Scoring; 4] = [
+    Scoring::Calibrated,
     Scoring::Overlap,
     Scoring::Published(PublishedScore::Score1),
     Scoring::Published(PublishedScore::Score2),

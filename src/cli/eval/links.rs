@@ -145,8 +145,10 @@ impl Links {
         }
         console.clear();
         output.write(&self.figures(&comparison))?;
-        if let Some(output) = &mut curve {
-            output.write(&curve_table(&comparison.curve()))?;
+        if let Some((output, path)) = curve.as_mut().zip(self.curve.as_ref()) {
+            let is_picture = files::extension(path) == "svg";
+            let draw = if is_picture { treelink::review::curve_picture } else { curve_table };
+            output.write(&draw(&comparison.curve()))?;
         }
         Ok(Output::commit_all(curve.into_iter().chain([output]))?)
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// Hypotheses with more overlap than this count as chances that their cues had.
 const CONTENDER: f64 = 0.2;
 /// Counts of its family's rate that are added to each cue.
-const SMOOTHING: f32 = 3.0;
+const SMOOTHING: f32 = 8.0;
 /// A word that makes up this share of the text is fairly common.
 const COMMON: f32 = 1.0 / 300.0;
 /// The commonness of an average token, for a model that has seen no trees.

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 /// Hypotheses with no more overlap than this are hopeless.
 const FLOOR: f64 = 0.1;
 /// The first round links down to this overlap.
-const FIRST_ROUND: f64 = 0.35;
+const FIRST_ROUND: f64 = 0.25;
 /// In a very deep tree nearly every two nodes overlap, and each keeps only so many of its best.
 const CROWD: usize = 24;
 

@@ -14,7 +14,7 @@ pub(super) enum Unit {
 /// Tag, four letters and word; without tags, three letters, five letters and word.
 pub(super) fn units(bitext: &Bitext) -> [Unit; LEVELS] {
     let word = Unit::Letters(u32::MAX);
-    match bitext.sides().iter().all(|text| text.tags().is_some_and(|tags| tags.names().len() > 1)) {
+    match bitext.has_tags() {
         true => [Unit::Tag, Unit::Letters(4), word],
         false => [Unit::Letters(3), Unit::Letters(5), word],
     }
