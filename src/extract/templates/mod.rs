@@ -1,1 +1,20 @@
-//! Alignment templates from phrase pairs.
+//! Alignment templates from a tagged, word-aligned corpus.
+//!
+//! [`Published`] is the whole method of Sánchez-Martínez and Ney (2006). [`Generaliser`] proposes
+//! templates for the default method, which `pipeline::templates` then tries out on the corpus.
+
+mod attributes;
+mod categories;
+mod corpus;
+mod generalise;
+mod generator;
+mod guess;
+mod morphology;
+mod published;
+
+pub use categories::{Closed, proper_categories};
+pub use corpus::{Corpus, MAX_PATTERN, Pair, Phrase, TargetWord};
+pub use generalise::{Generaliser, chain, context};
+pub use generator::Generator;
+pub use morphology::Morphology;
+pub use published::Published;

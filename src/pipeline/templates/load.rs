@@ -1,0 +1,102 @@
+//! A corpus from two tagged streams.
+
+use crate::corpus::{ParallelText, Token};
+use crate::extract::templates::{Corpus, Pair, TargetWord};
+use crate::format::Input;
+use crate::format::apertium::stream::{Unit, each_unit};
+use crate::format::apertium::{LexicalForm, split_queue};
+use crate::pipeline::pairing::{Outline, check_outlines, opening};
+use crate::pipeline::{StepCheck, Training, Words};
+use crate::template::{Form, Word};
+use crate::words::WordModel;
+use crate::{Error, Progress, Result};
+use rayon::prelude::*;
+
+/// Reads the source as `lt-proc -b` writes it and the target as its tagger does, with one sentence a
+/// line, and links their words.
+pub fn load_streams(
+    inputs: [Input; 2],
+    check: StepCheck,
+    progress: &dyn Progress,
+) -> Result<Corpus> {
+    let mut corpus = read_streams(inputs, check)?;
+    link_words(&mut corpus, |word| &word.translation, progress)?;
+    Ok(corpus)
+}
+
+/// The forms of a tagged unit. A tagger may have left the surface form before them.
+fn target_words(corpus: &mut Corpus, unit: &Unit<'_>) -> Vec<TargetWord> {
+    let analysis = unit.readings().find(|text| !LexicalForm::new(text).tags.is_empty());
+    let (text, queue) =
+        split_queue(analysis.or_else(|| unit.readings().last()).unwrap_or_default());
+    let parts = LexicalForm::new(&text).parts().enumerate().map(|(at, part)| TargetWord {
+        form: corpus.target_form(part, if at == 0 { queue } else { "" }),
+        is_joined: at > 0,
+    });
+    parts.collect()
+}
+
+fn pair(pairs: &mut Vec<Pair>, number: usize) -> &mut Pair {
+    pairs.resize_with(pairs.len().max(number + 1), Pair::default);
+    &mut pairs[number]
+}
+
+pub(super) fn read_streams(inputs: [Input; 2], check: StepCheck) -> Result<Corpus> {
+    let (names, [source, target]) =
+        (inputs.each_ref().map(|input| input.name().to_owned()), inputs);
+    let (mut corpus, mut pairs) = (Corpus::default(), Vec::new());
+    let sources = each_unit(source, |number, chunk, unit| {
+        let [source, translation] = chunk.bilingual(unit)?.map(LexicalForm::new);
+        pair(&mut pairs, number).words.push(corpus.word(source, translation));
+        Ok(())
+    })?;
+    let targets = each_unit(target, |number, _, unit| {
+        pair(&mut pairs, number).target.extend(target_words(&mut corpus, unit));
+        Ok(())
+    })?;
+    pairs.resize_with(sources.max(targets), Pair::default);
+    let forms = |side: usize, number: usize| -> Vec<&Form> {
+        match (side, &pairs[number]) {
+            (0, pair) => pair.words.iter().map(|word| &word.source).collect(),
+            (_, pair) => pair.target.iter().map(|word| &word.form).collect(),
+        }
+    };
+    let outlines = [(0, sources), (1, targets)].map(|(side, count)| Outline {
+        name: &names[side],
+        lengths: (0..count).map(|number| forms(side, number).len()).collect(),
+        lines: &[],
+    });
+    if let Some(side) = outlines.iter().find(|side| side.lengths.iter().all(|&words| words == 0)) {
+        let advice = "tag it with Apertium first, or give plain text to `treelink templates learn`";
+        return Err(Error::Job(format!("{} holds no ^lexical units$; {advice}", side.name)));
+    }
+    let words =
+        |side, number| opening(forms(side, number).iter().map(|form| corpus.name(form.lemma)));
+    check_outlines(outlines, "line", check, &words)?;
+    corpus.pairs = pairs;
+    Ok(corpus)
+}
+
+/// Aligns lemmas, with their categories as tags. `view` chooses what stands for a source word: its
+/// translation, if there is a dictionary, is spelled like the word that it should be linked to.
+pub(super) fn link_words(
+    corpus: &mut Corpus,
+    view: fn(&Word) -> &Form,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let token = |form: &Form| Token {
+        form: corpus.name(form.lemma),
+        lemma: None,
+        tag: Some(form.tags.first().map_or("", |&tag| corpus.name(tag))),
+    };
+    let mut text = ParallelText::default();
+    for pair in &corpus.pairs {
+        text.sides[0].push(pair.words.iter().map(view).map(token));
+        text.sides[1].push(pair.target.iter().map(|word| token(&word.form)));
+    }
+    let (bitext, model) = Words::Train(&Training::default()).posteriors(text, progress)?;
+    let pairs = corpus.pairs.par_iter_mut().enumerate();
+    pairs.for_each(|(number, pair)| pair.links = model.posteriors(&bitext, number).links());
+    tracing::info!("linked the words");
+    Ok(())
+}
