@@ -3,7 +3,7 @@
 use super::read::Places;
 use super::{Kind, Project, WHOLE};
 use crate::Result;
-use crate::corpus::{LinkKind, NodeLink, PairLinks, ParallelTreebank};
+use crate::corpus::{Comment, LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::format::records::Record;
 use crate::format::xml::Tags;
 use crate::format::{Input, tiger, xml};
@@ -120,6 +120,11 @@ struct Present {
     links: Vec<[NodeId; 2]>,
 }
 
+/// The format gives the day of a change, and no time of day.
+fn day(time: &str) -> &str {
+    humantime::parse_rfc3339(time).ok().and(time.get(..10)).unwrap_or(time)
+}
+
 fn comment_on<'a>(link: &NodeLink, links: &'a PairLinks) -> Option<&'a str> {
     let comment = links.comments.iter().rfind(|comment| comment.nodes == Some(link.nodes()));
     comment.map(|comment| &*comment.text)
@@ -127,10 +132,17 @@ fn comment_on<'a>(link: &NodeLink, links: &'a PairLinks) -> Option<&'a str> {
 
 /// Whether `links` hold `link` and its `comment` as an entry of the file has them.
 fn is_unchanged(link: &NodeLink, comment: Option<&str>, links: &PairLinks) -> bool {
-    let is_same = |own: &NodeLink| {
-        (own.nodes(), own.kind, &own.author) == (link.nodes(), link.kind, &link.author)
-    };
-    links.nodes.iter().any(is_same) && comment_on(link, links) == comment
+    let twins = || links.nodes.iter().filter(|own| own.nodes() == link.nodes());
+    // A link may stand twice in the file, each time with the comment of its own author.
+    let is_a_twins =
+        |own: &&Comment| own.author != link.author && twins().any(|twin| twin.author == own.author);
+    let comments = links.comments.iter().filter(|own| own.nodes == Some(link.nodes()));
+    let mut texts = comments.filter(|own| !is_a_twins(own)).map(|own| &*own.text);
+    twins().any(|own| (own.kind, &own.author) == (link.kind, &link.author))
+        && match comment {
+            Some(comment) => texts.any(|text| text == comment),
+            None => texts.next().is_none(),
+        }
 }
 
 impl Project {
@@ -272,8 +284,7 @@ impl Project {
         let kind = if link.kind == LinkKind::Fuzzy { "fuzzy" } else { "good" };
         let attributes = [
             ("type", Some(kind)),
-            // The format gives the day of a change, and no time of day.
-            ("last_change", link.author.date().and_then(|time| time.split('T').next())),
+            ("last_change", link.author.date().map(day)),
             ("author", link.author.name()),
             ("comment", comment),
         ];

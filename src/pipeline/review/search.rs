@@ -2,8 +2,7 @@
 
 use super::Review;
 use crate::corpus::{Author, fold_case};
-use crate::nodes;
-use crate::tree::{NodeId, Tree, Yields, category};
+use crate::tree::{NodeId, Tree, category};
 use crate::{Error, Result};
 use rayon::prelude::*;
 use regex::Regex;
@@ -106,8 +105,7 @@ fn state(name: &str) -> Result<fn(&Review, usize) -> bool> {
         "conflicting" => |review, pair| {
             let links = &review.corpus().links()[pair].nodes;
             links.iter().any(|link| link.author != Author::Treelink)
-                && !nodes::conflicts(&review.corpus().trees(pair).map(Yields::new), links)
-                    .is_empty()
+                && !review.linker.conflicts(review.corpus(), pair).is_empty()
         },
         "flagged" => Review::is_flagged,
         "disputed" => Review::is_disputed,

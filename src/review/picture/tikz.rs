@@ -16,9 +16,9 @@ const STYLES: &str = r"  branch/.style={draw=black!55, line width=0.4pt},
   pill/.style={draw, solid, line width=0.4pt, fill=white},
   badge/.style={pill},
   cell/.style={fill},
-  word/.style={text=black}, phrase/.style={text=black, node font=\bfseries},
-  tag/.style={text=black!65}, trace/.style={tag, node font=\itshape}, legend/.style={tag},
-  sign/.style={node font=\bfseries},
+  word/.style={text=black}, phrase/.style={text=black, font=\bfseries},
+  tag/.style={text=black!65}, trace/.style={tag, font=\itshape}, legend/.style={tag},
+  sign/.style={font=\bfseries},
   unlinked/.style={color=black!25},
   proposed/.style={color=blue!65!teal, line width=0.6pt},
   doubtful/.style={color=orange!75!black, line width=0.6pt},
@@ -62,11 +62,10 @@ fn write_group(group: &Group, unit: f32, out: &mut String) -> std::fmt::Result {
                     Anchor::Foot => ", anchor=west, rotate=90",
                 };
                 let (name, size) = (font.name(), font.size() * unit);
-                let text =
-                    if font == Font::Sign { text.replace('×', "$\\times$") } else { escape(text) };
+                let text = if font == Font::Sign { text.replace('×', "x") } else { escape(text) };
                 writeln!(
                     out,
-                    "\\node[{name}{anchor}, font=\\fontsize{{{size:.1}}}{{0}}\\selectfont] at {} {{{text}}};",
+                    "\\node[{name}{anchor}, node font=\\fontsize{{{size:.1}}}{{0}}\\selectfont] at {} {{{text}}};",
                     point(at)
                 )?;
             }

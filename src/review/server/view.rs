@@ -6,7 +6,7 @@ use crate::pipeline::review::{Dispute, Inconsistency, Query, Review};
 use crate::review::picture::facing::Facing;
 use crate::review::picture::{Look, Status, Stroke, Style, View, svg, text};
 use crate::tree::{NodeId, Yields};
-use crate::{Error, Result, nodes};
+use crate::{Error, Result};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 
@@ -105,7 +105,7 @@ struct Line<'a> {
     dispute: Option<Dispute>,
 }
 
-fn lines<'a>(review: &'a Review, pair: usize, yields: &[Yields<'_>; 2]) -> Vec<Line<'a>> {
+fn lines<'a>(review: &'a Review, pair: usize) -> Vec<Line<'a>> {
     let (links, mut lines) = (&review.corpus().links()[pair], BTreeMap::new());
     let bare = |nodes| Line {
         stroke: Stroke { nodes, look: Status::Rejected.into(), score: None },
@@ -128,9 +128,9 @@ fn lines<'a>(review: &'a Review, pair: usize, yields: &[Yields<'_>; 2]) -> Vec<L
             Line { stroke, link: Some(link), is_linked: true, ..bare(link.nodes()) },
         );
     }
-    for pair in nodes::conflicts(yields, &links.nodes) {
-        let [a, b] = pair.map(|link| links.nodes[link].nodes());
-        for (own, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
+    for both in review.linker().conflicts(review.corpus(), pair) {
+        let [a, b] = both.map(|link| links.nodes[link].nodes());
+        for (own, other) in [(a, b), (b, a)] {
             lines.entry(own).and_modify(|line| {
                 line.stroke.look.conflict = true;
                 line.conflicts.push(other);
@@ -198,7 +198,7 @@ pub fn pair(review: &Review, wanted: &Wanted) -> Result<Value> {
     let yields =
         corpus.trees(pair).map(|tree| Yields::new(if is_oversize { &empty } else { tree }));
     let (sideways, facing) = wanted.facing(&yields, if is_oversize { &[] } else { &links.words });
-    let lines = if is_oversize { Vec::new() } else { lines(review, pair, &yields) };
+    let lines = if is_oversize { Vec::new() } else { lines(review, pair) };
     let strokes: Vec<_> = lines.iter().map(|line| line.stroke).collect();
     let lines = lines.iter().map(|line| {
         json!({

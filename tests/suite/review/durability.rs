@@ -31,9 +31,6 @@ fn every_confirmed_edit_outlives_being_killed() {
             assert_eq!(status, 200);
             confirmed.insert((pair, source, target), expected);
             sent += 1;
-            if sent % 20 == 0 {
-                break;
-            }
         }
         killer.join().unwrap();
         kills += 1;

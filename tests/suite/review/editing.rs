@@ -84,11 +84,12 @@ fn a_project_changes_only_where_it_was_edited() {
         format!("{head}<alignments>{}\n</alignments></treealign>", entries.concat())
     };
     let old = r#"type="good"  author="second" last_change="2012-05-17""#;
-    let given = [entry(old, 1, 1), entry(old, 2, 2), entry(old, 3, 3), entry(old, 4, 999)];
+    let twice = entry(old, 1, 1) + &entry(r#"type="good" author="third" comment="agreed""#, 1, 1);
+    let given = [twice, entry(old, 2, 2), entry(old, 3, 3), entry(old, 4, 999)];
     scratch.write("p/links.xml", project(&given));
 
     let served = Served::new(&scratch, "p/links.xml --author first");
-    assert_eq!(line(&served.pair(0)["lines"], 2, 2)["author"], "second");
+    assert_eq!(line(&served.pair(0)["lines"], 3, 3)["author"], "second");
     served.edit(0, reject(3, 3));
     served.edit(0, accept(5, 5, "fuzzy"));
     scratch.ok("review p/links.xml --decided-only -o p/out.xml");
