@@ -4,7 +4,7 @@ use super::batch::{Batch, Pairs};
 use super::compose::{Link, Nest};
 use super::counter::Counter;
 use super::filter::{Matcher, Sieve};
-use super::record::{Role, Token, UNIT};
+use super::record::{Role, Token, as_count};
 use super::sentence::Pair;
 use super::settings::bound;
 use crate::{Error, Result};
@@ -36,9 +36,10 @@ impl Counter {
                     largest = (rules, self.pairs + pair + 1);
                 }
                 let Some(roots) = &mut self.roots else { continue };
-                for (root, units) in totals {
+                for (root, count) in totals {
                     let total = roots.entry(root).or_default();
-                    *total = total.saturating_add(units);
+                    // A weight must stay a number above 0.
+                    *total = (*total + count).min(1e280);
                 }
             }
         }
@@ -80,15 +81,12 @@ impl Counter {
     }
 
     /// The root tokens and the count of the rules of each link.
-    fn root_totals(&self, nest: &Nest) -> Vec<([Token; 2], u128)> {
+    fn root_totals(&self, nest: &Nest) -> Vec<([Token; 2], f64)> {
         let weight = |link: &Link| if self.settings.by_score { link.score } else { 1.0 };
         let token = |label| if self.style.layout.roots { Role::Root.token(label) } else { 0 };
         let total = |root: usize| {
             let count = weight(&nest.links[root]) * nest.sum(root, &weight);
-            (
-                nest.links[root].site.labels.map(token),
-                ((count * UNIT as f64).round() as u128).max(1),
-            )
+            (nest.links[root].site.labels.map(token), count.max(as_count(1)))
         };
         nest.roots().map(total).collect()
     }

@@ -17,7 +17,7 @@ pub(super) struct WordTables {
 }
 
 /// The words of one side, by position, each with the sum and the number of its links' probabilities.
-pub(super) type Words = Vec<(Option<Key>, f64, u32)>;
+pub(super) type Words = Vec<(Key, f64, u32)>;
 
 impl WordTables {
     pub fn new(counts: &LinkCounts, names: &[Names; 2]) -> Self {
@@ -52,14 +52,16 @@ impl WordTables {
     pub fn weights(&self, sides: [&[u8]; 2], links: &[u8], words: &mut [Words; 2]) -> [f64; 2] {
         for (words, side) in words.iter_mut().zip(sides) {
             words.clear();
-            words.extend(record::tokens(side).filter_map(|token| match Role::of(token) {
-                (Role::Word, key) => Some((Some(key), 0.0, 0)),
-                (Role::Gap, _) => Some((None, 0.0, 0)),
-                _ => None,
-            }));
+            for (role, key) in record::tokens(side).map(Role::of) {
+                if role == Role::Word || role == Role::Gap {
+                    // A gap is as good as linked for certain.
+                    let certain = u32::from(role == Role::Gap);
+                    words.push((key, certain.into(), certain));
+                }
+            }
         }
         for link in record::links(links) {
-            let keys = [0, 1].map(|side| words[side][link[side] as usize].0.unwrap_or_default());
+            let keys = [0, 1].map(|side| words[side][link[side] as usize].0);
             let probabilities = self.linked.get(&keys).copied().unwrap_or_default();
             for side in 0..2 {
                 let word = &mut words[side][link[side] as usize];
@@ -67,9 +69,9 @@ impl WordTables {
             }
         }
         [1, 0].map(|side| {
-            let each = words[side].iter().map(|&(word, sum, links)| match (word, links) {
-                (None, _) => 1.0,
-                (Some(word), 0) => self.unlinked[side][word as usize],
+            let each = words[side].iter().map(|&(word, sum, links)| match links {
+                1 => sum,
+                0 => self.unlinked[side][word as usize],
                 _ => sum / f64::from(links),
             });
             // Tables give logarithms, so a long rule's weight must not reach 0.
@@ -80,7 +82,7 @@ impl WordTables {
 
 /// The commonest links among one rule's sorted records, for explaining the target and the source.
 pub(super) fn commonest_links<'a>(rule: &[Record<'a>]) -> [&'a [u8]; 2] {
-    if rule[0].links == rule[rule.len() - 1].links {
+    if rule.len() == 1 || record::same(rule[0].links, rule[rule.len() - 1].links) {
         return [rule[0].links; 2];
     }
     [1, 0].map(|side| {

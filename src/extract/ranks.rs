@@ -5,7 +5,6 @@ use super::cut::Style;
 use super::record::{Names, Role, Token};
 use crate::format::tables::moses;
 use rayon::prelude::*;
-use std::ops::Range;
 
 /// Stands for the end of a side.
 const END: Token = 0;
@@ -15,8 +14,8 @@ const END: Token = 0;
 pub(super) struct Ranks {
     /// Of words and of labels, by the rest of their token's bits.
     ranks: [Vec<u32>; 2],
-    /// By rank, each with its word or label in `text`.
-    tokens: Vec<(Token, Range<usize>)>,
+    /// By rank, each with the start of its word or label in `text`; and then the end of the text.
+    tokens: Vec<(Token, u32)>,
     text: String,
     /// The bytes in a rank.
     width: usize,
@@ -49,9 +48,10 @@ impl Ranks {
             let (ranks, at) = (&mut ranks[token as usize & 1], token as usize >> 1);
             ranks.resize(ranks.len().max(at + 1), 0);
             ranks[at] = rank;
-            tokens.push((token, text.len()..text.len() + name.len()));
+            tokens.push((token, text.len() as u32));
             text.push_str(name);
         }
+        tokens.push((END, text.len() as u32));
         Self {
             ranks,
             tokens,
@@ -82,7 +82,10 @@ impl Ranks {
 
     fn ranks<'a>(&self, bytes: &'a [u8]) -> impl Iterator<Item = u32> + use<'a> {
         let digits = bytes.chunks_exact(self.width);
-        digits.map(|digits| digits.iter().fold(0, |rank, &digit| rank << 8 | u32::from(digit)))
+        digits.map(|digits| match *digits {
+            [high, low] => u16::from_be_bytes([high, low]).into(),
+            _ => digits.iter().fold(0, |rank, &digit| rank << 8 | u32::from(digit)),
+        })
     }
 
     /// The bytes of the side that `bytes` start with, and the rest.
@@ -94,8 +97,8 @@ impl Ranks {
     /// The tokens of a side's bytes, each with its word or label.
     pub fn tokens(&self, side: &[u8]) -> impl Iterator<Item = (Token, &str)> {
         self.ranks(&side[..side.len() - self.width]).map(|rank| {
-            let (token, range) = &self.tokens[rank as usize];
-            (*token, &self.text[range.clone()])
+            let [(token, start), (_, end)] = [0, 1].map(|n| self.tokens[rank as usize + n]);
+            (token, &self.text[start as usize..end as usize])
         })
     }
 }

@@ -166,10 +166,17 @@ impl<'a> Record<'a> {
     }
 
     pub fn is_same_rule(&self, other: &Self) -> bool {
-        self.sides[0] == other.sides[0]
-            && self.order == other.order
-            && self.sides[1] == other.sides[1]
+        same(self.sides[0], other.sides[0])
+            && same(self.order, other.order)
+            && same(self.sides[1], other.sides[1])
     }
+}
+
+/// `==`, without its call to `memcmp`, which costs more than these few bytes. Sorted neighbours
+/// differ at their ends.
+#[inline]
+pub(super) fn same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).rev().all(|(a, b)| a == b)
 }
 
 pub(super) fn is_same_target(a: &[u8], b: &[u8]) -> bool {

@@ -8,7 +8,7 @@
 
 use super::cut::Style;
 use super::ranks::Ranks;
-use super::record::{self, Numbers, Role, UNIT, as_count};
+use super::record::{self, Numbers, Role, as_count};
 use super::sort::{self, Item, Sorter};
 use super::weigh::RootTotals;
 use crate::format::tables::{Order, TableFormat};
@@ -183,7 +183,7 @@ impl Reader {
         mut found: impl FnMut(&[Item<'a>], &mut [Head<'a>], u64),
     ) {
         let mut heads: Vec<_> = sort::records(chunk).map(|record| self.head(record)).collect();
-        for heads in heads.chunk_by_mut(|a, b| a.sides[0] == b.sides[0]) {
+        for heads in heads.chunk_by_mut(|a, b| record::same(a.sides[0], b.sides[0])) {
             let items;
             (items, chunk) = chunk.split_at(heads.len());
             let units = heads.iter().fold(0, |sum: u64, head| sum.saturating_add(head.units));
@@ -211,7 +211,7 @@ impl Reader {
             for head in heads.iter().filter(|head| as_count(head.units) + 1e-6 >= legend.min_count)
             {
                 let target = legend.read_side(1, head, &mut entry);
-                entry.totals.roots = legend.roots[&[source, target]] as f64 / UNIT as f64;
+                entry.totals.roots = legend.roots[&[source, target]];
                 legend.read_weights(head, &mut entry);
                 found(&entry);
             }

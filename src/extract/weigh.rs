@@ -4,7 +4,7 @@ use super::counter::Counter;
 use super::filter::{Matcher, SourceFilter};
 use super::lexical::{WordTables, Words, commonest_links};
 use super::ranks::Ranks;
-use super::record::{self, Record, Token};
+use super::record::{self, Record, Token, UNIT};
 use super::sort::{self, Item, Sink};
 use super::table::{Legend, Table};
 use crate::corpus::Key;
@@ -25,7 +25,9 @@ pub struct Pruning {
 }
 
 /// The counts of each pair of root tokens.
-pub(super) type RootTotals = HashMap<[Token; 2], u128>;
+pub(super) type RootTotals = HashMap<[Token; 2], f64>;
+/// The same in units, while threads add to them.
+type RootUnits = HashMap<[Token; 2], u128>;
 
 struct Weigher<'a> {
     ranks: &'a [Ranks; 2],
@@ -33,7 +35,7 @@ struct Weigher<'a> {
     matcher: Option<Matcher<'a>>,
     has_roots: bool,
     examples: usize,
-    roots: Mutex<RootTotals>,
+    roots: Mutex<RootUnits>,
 }
 
 #[derive(Default)]
@@ -67,9 +69,9 @@ impl Counter {
             })
         })?;
         tracing::info!("weighed the rules");
-        let roots = self
-            .roots
-            .unwrap_or(weigher.roots.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let units = weigher.roots.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let counts = units.into_iter().map(|(root, units)| (root, units as f64 / UNIT as f64));
+        let roots = self.roots.unwrap_or_else(|| counts.collect());
         let (min_count, best) = (pruning.min_count, pruning.best.unwrap_or(usize::MAX));
         Ok(Table::new(rules, Legend { ranks, style, roots, min_count, best }))
     }
@@ -78,8 +80,8 @@ impl Counter {
 impl Weigher<'_> {
     fn weigh(&self, chunk: &[Item<'_>], scratch: &mut Scratch, sink: &mut Sink<'_>) {
         let records: Vec<_> = sort::records(chunk).map(Record::read).collect();
-        let mut roots = RootTotals::default();
-        for target in records.chunk_by(|a, b| a.sides[1] == b.sides[1]) {
+        let mut roots = RootUnits::default();
+        for target in records.chunk_by(|a, b| record::same(a.sides[1], b.sides[1])) {
             let target_units = record::total(target);
             for rule in target.chunk_by(Record::is_same_rule) {
                 let (sides, units) = (rule[0].sides, record::total(rule));
@@ -116,7 +118,7 @@ impl Weigher<'_> {
         if let Some(tables) = &self.tables {
             let links = commonest_links(rule);
             let mut weights = tables.weights(sides, links[0], words);
-            if links[1] != links[0] {
+            if !record::same(links[1], links[0]) {
                 weights[1] = tables.weights(sides, links[1], words)[1];
             }
             weights.into_iter().for_each(|weight| out.extend(weight.to_le_bytes()));

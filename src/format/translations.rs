@@ -5,6 +5,9 @@ use super::{Input, Lines};
 use crate::Result;
 use serde::{Deserialize, Serialize};
 
+/// In bytes. The time for WER grows with the square of a line.
+const MAX_LINE: usize = 100_000;
+
 /// The translations of one line.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sentence {
@@ -62,6 +65,13 @@ pub fn read(input: Input) -> Result<Translated> {
         for record in batch.records() {
             let line = record.text()?.trim_start_matches(MARK).trim_ascii();
             if !*is_json.get_or_insert(line.starts_with('{') && line.contains("\"translations\"")) {
+                if line.len() > MAX_LINE {
+                    let message = format!(
+                        "this line is over {} kB long; give each sentence its own",
+                        MAX_LINE / 1000
+                    );
+                    return Err(record.fault(0, message).into());
+                }
                 all.texts.push(line.into());
             } else if !line.is_empty() {
                 let sentence: Sentence = serde_json::from_str(line).map_err(|error| {

@@ -163,6 +163,9 @@ impl Builder {
             Rule::open => {
                 let (label, link) = numbered(&token[1..], '@');
                 let (label, link) = (unescape(label), self.index(1, link)?.unwrap_or(0));
+                if link > 0 && self.depth == 0 {
+                    return Err("the roots are always linked, and take no number");
+                }
                 self.begin(&label);
                 self.depth += 1;
                 self.rule.push_piece(Piece::Open { label: &label, link });

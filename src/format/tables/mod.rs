@@ -166,6 +166,7 @@ pub(super) fn join<T>(
     }
 }
 
+#[inline]
 pub(super) fn write_integer(number: impl Into<u64>, out: &mut String) {
     match number.into() {
         digit @ ..10 => out.push(char::from(b'0' + digit as u8)),

@@ -40,7 +40,8 @@ fn write(number: f64, least_plain: i32, out: &mut String) {
     let whole = if exponent < least_plain { 1 } else { (exponent + 1).max(0) as usize };
     let (whole, fraction) = digits.split_at(whole);
     out.push_str(if whole.is_empty() { "0" } else { whole });
-    let fraction = fraction.trim_end_matches('0');
+    let fraction =
+        &fraction[..fraction.bytes().rposition(|digit| digit != b'0').map_or(0, |at| at + 1)];
     if !fraction.is_empty() {
         out.push('.');
         (exponent + 1..0).filter(|_| whole.is_empty()).for_each(|_| out.push('0'));

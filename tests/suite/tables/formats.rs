@@ -105,6 +105,7 @@ fn faults_in_a_text_table_have_a_place() {
         ("a X[1] -> b", 1, "once on either side"),
         ("(A (B b) : (C c)", 10, "closing bracket"),
         ("(A a)) : (C c)", 6, "has closed"),
+        ("(A@1 a) : (B@1 b)", 1, "always linked"),
         ("(A (B ) a) : (C c)", 7, "empty"),
     ] {
         let input = Input::from_text("table", format!("\u{FEFF}a  ->  b \r\n\n{line}\n"));

@@ -108,6 +108,20 @@ fn a_flat_tree_is_refused_with_the_figure_unless_it_is_bounded() {
 }
 
 #[test]
+fn weights_are_right_among_more_fragments_than_an_integer_holds() {
+    let flat = format!("(S {})", "(W w)".repeat(200));
+    let words: String = (0..200).map(|n| format!(" {n}:{}-{n}:{}", n + 1, n + 1)).collect();
+    let corpus = linked(corpus(&flat, &flat), &format!("0:200-0:200{words}\n"));
+    let mut pruning = Pruning::default();
+    let text = read_source(Input::from_text("text", "x ".repeat(200))).unwrap();
+    pruning.filter = Some(SourceFilter::new(&text));
+    let found =
+        try_table(&corpus, to_depth(Kind::Fragment, 2), Text, pruning, &Resources::default());
+    let weights: Vec<_> = parsed(&found.unwrap()).iter().map(|(_, weight, _)| *weight).collect();
+    assert_eq!(weights, [6.22302e-61]);
+}
+
+#[test]
 fn signs_in_trees_are_read_back() {
     let trees = corpus(r"(S ($-LRB- -LRB-) (W a@1) (@ ->) (: :) (X X[1]))", r"(T \ (=A ]) b c)");
     let written = table(&linked(trees, "0:5-0:4 4:5-1:2\n"), to_depth(Kind::Fragment, 2), Text);

@@ -69,6 +69,7 @@ fn faulty_jobs_are_named() {
     let scratch = Scratch::new();
     scratch.write("rules", "a -> b\n");
     scratch.write("empty", "");
+    scratch.write("huge", "a ".repeat(60_000));
     scratch.write("long", format!("a\n{}", "a ".repeat(2000)));
     for (code, arguments, parts) in [
         (1, "translate --rules empty rules", &["holds no rules"][..]),
@@ -77,6 +78,7 @@ fn faulty_jobs_are_named() {
         (2, "translate --rules rules long -o rules", &["rules"]),
         (2, "translate --rules -", &["standard input"]),
         (1, "eval translation rules --reference long", &["long has 2 lines", "rules has 1"]),
+        (1, "eval translation huge --reference rules", &["huge:1:1", "100 kB"]),
         (1, "eval translation empty --reference empty", &["no sentences"]),
     ] {
         assert_mentions(&scratch.fails(code, arguments), parts);
