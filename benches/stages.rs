@@ -42,7 +42,7 @@ fn stages(criterion: &mut Criterion) {
     let linker = Linker::train(&corpus, words, &AlignOptions::default(), &()).unwrap();
     let published = |score| Published { score, lexicon };
     let scorers: [&dyn Scorer; 4] = [
-        &Calibrated { habits: linker.habits(), weights: &Weights::default(), threshold: 0.35 },
+        &Calibrated { habits: linker.habits(), weights: &Weights::default(), threshold: 0.38 },
         &Overlap { floor: 0.2 },
         &published(PublishedScore::Score1),
         &published(PublishedScore::Score2),

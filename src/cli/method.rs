@@ -19,7 +19,7 @@ const NAMED: usize = 5;
 #[command(next_help_heading = "Node links")]
 pub struct Method {
     /// Make only links that score above this; higher gives precision, lower gives recall
-    /// [default: 0.35; with a side of plain text 0.15]
+    /// [default: 0.38; with a side of plain text 0.15]
     #[arg(long, value_name = "SCORE", value_parser = files::share)]
     threshold: Option<f64>,
 

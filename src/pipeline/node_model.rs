@@ -13,8 +13,8 @@ use crate::words::{self, Posteriors};
 use rayon::prelude::*;
 
 /// Calibrated scores are linked down to these, between trees and with a string. F is highest where
-/// the threshold is a little under half of it.
-const THRESHOLDS: [f64; 2] = [0.35, 0.15];
+/// the threshold is about half of it; a string is to get most of its phrases, so it goes lower.
+const THRESHOLDS: [f64; 2] = [0.38, 0.15];
 /// `overlap` links down to this score.
 const OVERLAP_THRESHOLD: f64 = 0.4;
 /// Overlaps above this count as chances that a pair of labels had.

@@ -61,7 +61,7 @@ fn links_by_others_are_kept_and_aligned_around() {
 #[test]
 fn faulty_lines_are_named() {
     for (old, new, message) in [
-        (r#""version":1"#, r#""version":2"#, "format version 2"),
+        (r#""version":1"#, r#""version":3"#, "format version 3"),
         (r#""version":1,"source""#, r#""version":7,"origin""#, "format version 7"),
         (r#""id":4,"parent":0"#, r#""id":4,"parent":2"#, "node 4 is not in preorder"),
         (r#""id":4,"parent":0"#, r#""id":4,"parent":null"#, "node 4 is not in preorder"),

@@ -118,7 +118,10 @@ fn links_survive_a_new_project_and_the_dublin_format() {
     let links = spans(&scratch.ok("align s.penn t.penn"));
     for file in ["new.xml", "new.dublin"] {
         scratch.ok(&format!("align s.penn t.penn -o {file}"));
-        assert_eq!(spans(&scratch.ok(&format!("convert {file} --to links"))), links);
+        // The dublin format has no types.
+        let typed = |line: &String| line.replace('?', if file == "new.xml" { "?" } else { "-" });
+        let expected: Vec<_> = links.iter().map(typed).collect();
+        assert_eq!(spans(&scratch.ok(&format!("convert {file} --to links"))), expected);
         assert_eq!(scratch.ok(&format!("convert {file} --side source")), scratch.read("s.penn"));
     }
     scratch.ok("convert s.penn t.penn --to dublin-input -o input.txt");

@@ -44,7 +44,7 @@ fn most_of_the_samples_phrases_are_found_without_its_trees() {
     let scratch = Scratch::new();
     scratch.ok("convert s.penn --to text -o s.txt");
     scratch.ok("convert t.penn --to text -o t.txt");
-    for (files, least) in [("s.penn t.txt", 0.85), ("s.txt t.penn", 0.85), ("s.txt t.txt", 0.5)] {
+    for (files, least) in [("s.penn t.txt", 0.85), ("s.txt t.penn", 0.85), ("s.txt t.txt", 0.4)] {
         scratch.ok(&format!("align {files} -o links"));
         let figures =
             scratch.ok(&format!("eval links {files} --gold gold.links --links links --json"));

@@ -33,7 +33,7 @@ pub struct Penalties {
 impl Default for Penalties {
     /// A few pairs move the weights little, and hundreds freely.
     fn default() -> Self {
-        Self { features: 30.0, cues: Some(6.0) }
+        Self { features: 30.0, cues: Some(4.0) }
     }
 }
 
