@@ -58,7 +58,7 @@ async function tab(t, address) {
 
 /** @param {TestContext} t @param {string[]} files */
 async function review(t, files = corpus(t)) {
-  const server = spawn(treelink, ["review", "--author", "first", ...files]);
+  const server = spawn(treelink, ["review", "--author", "first", "--threshold", "0.1", ...files]);
   t.after(() => server.kill());
   const address = String((await once(server.stdout, "data"))[0]).trim();
   return { server, address, page: await tab(t, address) };

@@ -82,7 +82,7 @@ fn a_bar_leaves_a_gap_where_a_stem_crosses_it() {
 fn right_wrong_and_missing_links_are_those_of_eval() {
     let scratch = Scratch::new();
     // A phrase with its full stop and without would be two lines, but one link to `eval`.
-    let stops = Regex::new(r" [^\w\s()]+\)").unwrap();
+    let stops = Regex::new(r" ([^\w\s()]+|-[LR]RB-)\)").unwrap();
     for file in ["s.penn", "t.penn"] {
         scratch.write(file, &*stops.replace_all(&scratch.read(file), " stop)"));
     }

@@ -14,8 +14,10 @@ fn every_confirmed_edit_outlives_being_killed() {
     let (mut confirmed, mut sent, mut kills) = (BTreeMap::new(), 0, 0);
     while confirmed.len() < 200 {
         let served = Served::sample(&scratch);
-        let (page, delay) = (served.page.clone(), Duration::from_micros(random.u64(..30_000)));
+        let (page, delay) = (served.page.clone(), Duration::from_micros(random.u64(..4_000)));
+        let (last, (alarm, rung)) = (sent + random.usize(..8), std::sync::mpsc::channel());
         let killer = std::thread::spawn(move || {
+            rung.recv().unwrap();
             std::thread::sleep(delay);
             drop(served);
         });
@@ -27,11 +29,15 @@ fn every_confirmed_edit_outlives_being_killed() {
                 true => (accept(source, target, "fuzzy"), "accepted"),
                 false => (reject(source, target), "rejected"),
             };
+            if sent == last {
+                alarm.send(()).unwrap();
+            }
             let Ok((status, _)) = page.try_edit(&seen, action) else { break };
             assert_eq!(status, 200);
             confirmed.insert((pair, source, target), expected);
             sent += 1;
         }
+        drop(alarm);
         killer.join().unwrap();
         kills += 1;
     }
