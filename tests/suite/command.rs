@@ -73,7 +73,7 @@ fn faulty_input_leaves_existing_output_as_it_was() {
     scratch.write("empty.penn", "\n");
     for (arguments, parts) in [
         ("bad.penn t.penn", &["bad.penn:201:1:", "(S (NP (N a)"][..]),
-        ("s.penn gold.links", &["gold.links:1:1:"]),
+        ("s.penn gold.links --from penn", &["gold.links:1:1:"]),
         ("short.penn t.penn", &["199", "200", "missing from short.penn near line"]),
         ("s.penn empty.penn", &["empty.penn holds no trees"]),
         ("s.penn absent.penn", &["absent.penn"]),
