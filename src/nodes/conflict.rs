@@ -16,7 +16,7 @@ pub fn conflict(a: [Span; 2], b: [Span; 2]) -> bool {
         ((above != below) | apart, above, below)
     };
     let (source, target) = (relation(a[0], b[0]), relation(a[1], b[1]));
-    !source.0 | (source != target)
+    !source.0 | !target.0 | (source.1 != target.1) | (source.2 != target.2)
 }
 
 /// Every two of `links` that conflict, by their indices.

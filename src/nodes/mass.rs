@@ -65,11 +65,11 @@ impl Mass {
     }
 
     /// The mass between `source` and any target span.
-    #[inline]
+    #[inline(always)]
     pub fn strip(&self, source: Span) -> impl Fn(Span) -> i32 {
         let width = self.prefixes[1].len();
-        let [top, bottom] =
-            [source.start, source.end].map(|i| &self.sums[i as usize * width..][..width]);
+        let row = |i: u32| &self.sums[i as usize * width..][..width];
+        let (top, bottom) = (row(source.start), row(source.end));
         move |target| {
             let (start, end) = (target.start as usize, target.end as usize);
             (bottom[end] - top[end]) - (bottom[start] - top[start])
@@ -77,25 +77,26 @@ impl Mass {
     }
 
     /// The mass between a source and a target span.
-    #[inline]
+    #[inline(always)]
     pub fn inside(&self, spans: [Span; 2]) -> i32 {
         self.strip(spans[0])(spans[1])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn extent(&self, side: usize, span: Span) -> Extent {
-        let [start, end] = [span.start, span.end].map(|at| self.prefixes[side][at as usize]);
+        let (start, end) =
+            (self.prefixes[side][span.start as usize], self.prefixes[side][span.end as usize]);
         Extent { mass: end.mass - start.mass, weight: end.weight - start.weight }
     }
 
     /// Whether a word has no letter or digit.
-    #[inline]
+    #[inline(always)]
     pub fn is_mark(&self, side: usize, word: u32) -> bool {
         self.extent(side, Span::word(word)).weight < UNIT as i32
     }
 
     /// I / (r_s + r_t - I), with I the mass inside both spans and r all the mass of one.
-    #[inline]
+    #[inline(always)]
     pub fn shared(&self, spans: [Span; 2]) -> f64 {
         let inside = self.inside(spans);
         let either = self.extent(0, spans[0]).mass + self.extent(1, spans[1]).mass - inside;
@@ -103,21 +104,27 @@ impl Mass {
     }
 
     /// min(1, 2 I / (l_s + l_t)), with l the weight of a span.
-    #[inline]
+    #[inline(always)]
     pub fn coverage(&self, spans: [Span; 2]) -> f64 {
         let weight = self.extent(0, spans[0]).weight + self.extent(1, spans[1]).weight;
         (2.0 * f64::from(self.inside(spans)) / f64::from(weight)).min(1.0)
     }
 
     /// How well two spans fit, whatever stands around them.
-    #[inline]
+    #[inline(always)]
     pub fn fit(&self, spans: [Span; 2]) -> f64 {
         self.shared(spans) * self.coverage(spans)
     }
 }
 
 /// `own` for `side`, and `other` for the other one.
-#[inline]
+#[inline(always)]
 pub(super) fn sided<T>(side: usize, own: T, other: T) -> [T; 2] {
     if side == 0 { [own, other] } else { [other, own] }
+}
+
+/// The value of each side. Unlike `[0, 1].map`, it is sure to be inlined.
+#[inline(always)]
+pub(super) fn each<T>(value: impl Fn(usize) -> T) -> [T; 2] {
+    [value(0), value(1)]
 }

@@ -1,6 +1,6 @@
 //! How much of two nodes' word-link mass they share.
 
-use super::mass::Mass;
+use super::mass::{Mass, each};
 use super::{Candidates, Evidence, Hypothesis, Scorer, strings};
 
 /// The share of a score that depends on the two nodes' parents.
@@ -39,8 +39,7 @@ impl Overlap {
             let mut hypothesis = Hypothesis { source, target, score: 0.0 };
             let fit = mass.fit(hypothesis.spans(candidates));
             if fit > self.floor {
-                let parents =
-                    [0, 1].map(|side| candidates[side].parent_span([source, target][side]));
+                let parents = each(|side| candidates[side].parent_span([source, target][side]));
                 hypothesis.score = fit * (1.0 - CONTEXT + CONTEXT * mass.shared(parents));
                 hypotheses.extend((hypothesis.score > self.floor).then_some(hypothesis));
             }

@@ -4,11 +4,20 @@
 use super::cues;
 use super::habits::Habits;
 use super::survey::{self, Node, Survey};
-use crate::nodes::mass::{UNIT, sided};
+use crate::nodes::mass::{UNIT, each, sided};
 use crate::nodes::{Hypothesis, conflict};
 use crate::tree::Span;
 
 pub(super) const FEATURES: usize = 52;
+
+/// The values of a hypothesis, with their names.
+pub(super) type Measured = (&'static [&'static str; FEATURES], [f32; FEATURES]);
+
+macro_rules! measured {
+    ($(($name:literal, $value:expr $(,)?)),* $(,)?) => {
+        (&[$($name),*], [$($value),*])
+    };
+}
 
 /// Measures the hypotheses of one pair.
 pub(super) struct Features<'a> {
@@ -18,8 +27,9 @@ pub(super) struct Features<'a> {
     facts: [Vec<Facts>; 2],
     /// Of each side's tree, each candidate's next sister.
     sisters: [Vec<Option<u32>>; 2],
-    /// The first round's yields and overlaps.
-    links: Vec<([Span; 2], f32)>,
+    /// The first round's links, in columns so that many are tested at once: the source's start and
+    /// end, the target's, and the overlap in units.
+    links: [Vec<u32>; 5],
     word_lengths: [f32; 2],
     /// ln(source length / target length) of the two sentences.
     length_ratio: f32,
@@ -55,13 +65,13 @@ fn words(mass: i32) -> f32 {
 }
 
 /// The lesser and the greater of the two sides' values.
-#[inline]
+#[inline(always)]
 fn sorted(value: impl Fn(usize) -> f32) -> [f32; 2] {
     let (source, target) = (value(0), value(1));
     [source.min(target), source.max(target)]
 }
 
-#[inline]
+#[inline(always)]
 fn sum(value: impl Fn(usize) -> f32) -> f32 {
     value(0) + value(1)
 }
@@ -85,13 +95,19 @@ impl<'a> Features<'a> {
             }
             next
         });
-        let link = |link: &Hypothesis| (link.spans(survey.candidates), link.score as f32);
+        let column = |column: usize| {
+            let cell = |link: &Hypothesis| {
+                let [s, t] = link.spans(survey.candidates);
+                [s.start, s.end, t.start, t.end, (link.score as f32 * UNIT) as u32][column]
+            };
+            survey.links.iter().map(cell).collect()
+        };
         let mut features = Self {
             survey,
             habits,
             facts: Default::default(),
             sisters,
-            links: survey.links.iter().map(link).collect(),
+            links: std::array::from_fn(column),
             word_lengths: habits.word_lengths(survey),
             length_ratio: 0.0,
         };
@@ -146,18 +162,18 @@ impl<'a> Features<'a> {
     }
 
     /// The mass of two words. The two sentences' starts are linked, and so are their ends.
-    #[inline]
+    #[inline(always)]
     fn cell(&self, source: u32, target: u32) -> f32 {
-        let ends = self.survey.candidates.each_ref().map(|side| side.sentence().end);
+        let ends = each(|side| self.survey.candidates[side].sentence().end);
         if source < ends[0] && target < ends[1] {
-            return words(self.survey.mass.inside([source, target].map(Span::word)));
+            return words(self.survey.mass.inside([Span::word(source), Span::word(target)]));
         }
         flag([source, target] == ends || [source, target] == [u32::MAX; 2])
     }
 
     /// Over the children of both nodes: the best fit of one with the other node, the least share of
     /// one that the other node covers, and how many are linked to children of the other node.
-    #[inline]
+    #[inline(always)]
     fn below(&self, nodes: [&Node; 2]) -> [f32; 3] {
         let Survey { mass, candidates, .. } = self.survey;
         let (mut best, mut weakest, mut matched) = (0.0_f32, 1.0_f32, 0.0);
@@ -181,21 +197,25 @@ impl<'a> Features<'a> {
     }
 
     /// The overlap of the first round's links between other nodes that rule `spans` out.
-    #[inline]
+    #[inline(always)]
     fn opposition(&self, spans: [Span; 2]) -> f32 {
-        let opposes = |other: [Span; 2]| {
-            conflict(spans, other) & (other[0] != spans[0]) & (other[1] != spans[1])
-        };
-        self.links.iter().filter(|link| opposes(link.0)).map(|link| link.1).sum()
+        let span = |(&start, &end): (&u32, &u32)| Span { start, end };
+        let [sources, targets] =
+            each(|side| self.links[2 * side].iter().zip(&self.links[2 * side + 1]).map(span));
+        let differs = |a: Span, b: Span| (a.start != b.start) | (a.end != b.end);
+        let opposing = sources.zip(targets).zip(&self.links[4]).map(|((s, t), &overlap)| {
+            let opposes = conflict(spans, [s, t]) & differs(s, spans[0]) & differs(t, spans[1]);
+            u32::from(opposes) * overlap
+        });
+        opposing.sum::<u32>() as f32 / UNIT
     }
 
-    /// Each value with its name, in the order of the weights.
-    #[inline]
-    pub fn of(&self, hypothesis: &Hypothesis) -> [(&'static str, f32); FEATURES] {
+    /// In the order of the weights.
+    pub fn of(&self, hypothesis: &Hypothesis) -> Measured {
         let Survey { mass, candidates, .. } = self.survey;
         let (nodes, slots) = (self.survey.nodes(hypothesis), self.survey.slots(hypothesis));
-        let facts @ [s, t] = [0, 1].map(|side| &self.facts[side][slots[side]]);
-        let (spans, parents) = (nodes.map(|node| node.span), [s.parent, t.parent]);
+        let facts @ [s, t] = each(|side| &self.facts[side][slots[side]]);
+        let (spans, parents) = (each(|side| nodes[side].span), [s.parent, t.parent]);
         let (overlap, inside) = (hypothesis.score as f32, words(mass.inside(spans)));
         let is_first = nodes[0].partner == Some(hypothesis.target);
 
@@ -215,13 +235,14 @@ impl<'a> Features<'a> {
             sorted(|side| mass.fit(sided(side, parents[side], spans[1 - side])) as f32);
         let [below, weakest_child, matched_children] = self.below(nodes);
         let [source_parent, target_parent] =
-            [0, 1].map(|side| candidates[side][nodes[side].index as usize].parent);
+            each(|side| candidates[side][nodes[side].index as usize].parent);
         let parents_linked = target_parent.is_some()
             && source_parent.and_then(|parent| self.survey.partner(0, parent)) == target_parent;
 
-        let first = nodes.map(|node| node.core.start);
-        let last = nodes.map(|node| node.core.end - 1);
-        let (before, after) = (first.map(|at| at.wrapping_sub(1)), last.map(|at| at + 1));
+        let first = each(|side| nodes[side].core.start);
+        let last = each(|side| nodes[side].core.end - 1);
+        let (before, after) =
+            (each(|side| first[side].wrapping_sub(1)), each(|side| last[side] + 1));
         let edge_leak = sum(|side| {
             let kept = |word| words(mass.inside(sided(side, Span::word(word), spans[1 - side])));
             facts[side].edge_mass - (kept(first[side]) + kept(last[side]))
@@ -232,15 +253,16 @@ impl<'a> Features<'a> {
             (spans[side].start + spans[side].end) as f32 / candidates[side].sentence().end as f32
         };
 
-        let unmatched = facts.map(|node| node.length * (1.0 - inside / node.weight).max(0.0));
+        let unmatched =
+            each(|side| facts[side].length * (1.0 - inside / facts[side].weight).max(0.0));
         let [parent_discrepancy, _] =
             sorted(|side| discrepancy(facts[side].parent_length, facts[1 - side].length));
 
         let pair =
-            cues::pair_cues(nodes.map(|node| &node.symbols)).map(|cue| self.habits.lift(cue));
-        let [node_lifts, word_lifts] = [0, 1].map(|cue| sorted(|side| facts[side].lifts[cue]));
+            cues::pair_cues(each(|side| &nodes[side].symbols)).map(|cue| self.habits.lift(cue));
+        let [node_lifts, word_lifts] = each(|cue| sorted(|side| facts[side].lifts[cue]));
         let commonness = sorted(|side| facts[side].commonness);
-        [
+        measured![
             ("bias", 1.0),
             ("overlap", overlap),
             ("overlap squared", overlap * overlap),
@@ -252,7 +274,7 @@ impl<'a> Features<'a> {
             ("first round", flag(is_first)),
             ("both nodes taken", taken[0]),
             ("a node taken", taken[1]),
-            ("opposition", (1.0 + self.opposition(spans)).ln()),
+            ("opposition", if is_first { 0.0 } else { (1.0 + self.opposition(spans)).ln() }),
             ("parents share", mass.shared(parents) as f32),
             ("parents linked", flag(parents_linked)),
             ("sisters share", sisters_inside / (sisters_mass + 0.3)),

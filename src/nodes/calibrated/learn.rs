@@ -51,7 +51,7 @@ impl Lessons {
             let Some(is_right) = judge(hypothesis.spans(candidates)) else { continue };
             let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
             lessons.0[kind(candidates, symbols)].push(Lesson {
-                values: features.of(hypothesis).map(|(_, value)| value),
+                values: features.of(hypothesis).1,
                 cues: cues::all_cues(symbols).collect(),
                 is_right,
             });

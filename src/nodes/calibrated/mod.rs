@@ -84,7 +84,7 @@ impl Scorer for Calibrated<'_> {
         let scored = survey.hypotheses.iter().map(|hypothesis| {
             let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
             let kind = kind(candidates, symbols);
-            let values = features.of(hypothesis).map(|(_, value)| value);
+            let (_, values) = features.of(hypothesis);
             let mut odds = regression::dot(&self.weights.features[kind], &values);
             let learned = &self.weights.cues[kind].0;
             if !learned.is_empty() {
@@ -124,7 +124,7 @@ mod tests {
         let [forward, reverse] = [(); 2].map(|()| ndarray::Array2::eye(2));
         let (survey, habits) =
             (Survey::new(&candidates, &Posteriors { forward, reverse }), Habits::default());
-        let names = Features::new(&survey, &habits).of(&survey.hypotheses[0]).map(|(name, _)| name);
+        let (&names, _) = Features::new(&survey, &habits).of(&survey.hypotheses[0]);
         assert_eq!(names, built_in::WEIGHTS.map(|(name, _)| name));
     }
 }

@@ -1,7 +1,7 @@
 //! A first look at one pair: its hypotheses by overlap, and the links that overlap alone would make.
 
 use super::cues::Symbols;
-use crate::nodes::mass::Mass;
+use crate::nodes::mass::{Mass, each};
 use crate::nodes::{Candidates, Decided, Greedy, Hypothesis, Overlap, Search};
 use crate::tree::Span;
 use crate::words::Posteriors;
@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
     /// Where the two candidates of a hypothesis are among `nodes`.
     #[inline]
     pub fn slots(&self, hypothesis: &Hypothesis) -> [usize; 2] {
-        [0, 1].map(|side| self.slots[side][hypothesis.indices()[side] as usize] as usize)
+        each(|side| self.slots[side][hypothesis.indices()[side] as usize] as usize)
     }
 
     #[inline]
