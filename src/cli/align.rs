@@ -7,11 +7,9 @@ use crate::method::{self, Method};
 use crate::{Failure, explain, rules, stream};
 use std::path::{Path, PathBuf};
 use treelink::Progress;
-use treelink::extract::RuleKind;
+use treelink::extract::Pairs;
 use treelink::format::{Notes, Output, TreeFormat};
-use treelink::pipeline::{
-    self, Aligner, Collection, LoadOptions, PairFormat, RuleExtractor, Saving,
-};
+use treelink::pipeline::{self, Aligner, Collection, LoadOptions, PairFormat, Saving};
 
 /// Link the nodes of two treebanks that translate each other
 #[derive(clap::Args)]
@@ -130,15 +128,10 @@ impl Arguments {
             console.notes(&pipeline::write_trees(&side.trees, tree_format(path), &mut output)?);
             outputs.push(output);
         }
-        if let Some(output) = &mut rules_output {
-            summary += &format!(
-                ", {}",
-                rules::write(
-                    pipeline::extract_rules(&collection.corpus, RuleKind::Synchronous, console),
-                    output,
-                    console
-                )?
-            );
+        if let Some(output) = rules_output.as_mut().zip(self.rules.as_deref()) {
+            let mut counter = rules::counter()?;
+            counter.add(Pairs::Trees(&collection.corpus), console)?;
+            summary += &format!(", {}", rules::finish(counter, output, console)?);
         }
         console.clear();
         list_output.iter_mut().try_for_each(|output| output.write(&pair_list(&collection)))?;
@@ -171,25 +164,21 @@ impl Arguments {
         console: &Console,
     ) -> Result<(), Failure> {
         let (mut output, mut notes) = (Output::create(&self.output)?, Notes::default());
-        let mut rules = self
-            .rules
-            .as_ref()
-            .map(Output::create)
-            .transpose()?
-            .map(|output| (RuleExtractor::new(RuleKind::Synchronous), output));
+        let start =
+            |path| Ok::<_, treelink::Error>((rules::counter()?, Output::create(path)?, path));
+        let mut rules = self.rules.as_deref().map(start).transpose()?;
         if self.output != Path::new("-") {
             console.begin("aligning", None);
         }
         let summary = stream::align(&self.corpus.paths, options, aligner, console, |corpus| {
             notes.merge(&pipeline::write_pairs(corpus, 0..corpus.len(), format, &mut output)?);
-            rules.as_mut().map_or(output.require_reader(), |(extractor, _)| {
-                extractor.add(corpus, &());
-                Ok(())
+            rules.as_mut().map_or(output.require_reader(), |(counter, ..)| {
+                counter.add(Pairs::Trees(corpus), &())
             })
         })?;
         let (mut summary, mut outputs) = (method::describe(&summary), vec![output]);
-        if let Some((extractor, mut output)) = rules {
-            summary += &format!(", {}", rules::write(extractor.finish(), &mut output, console)?);
+        if let Some((counter, mut output, path)) = rules {
+            summary += &format!(", {}", rules::finish(counter, (&mut output, path), console)?);
             outputs.push(output);
         }
         Output::commit_all(outputs)?;

@@ -23,21 +23,25 @@ impl Span {
     }
 
     /// The number of words.
+    #[inline]
     pub fn len(self) -> usize {
         (self.end - self.start) as usize
     }
 
     /// Whether it holds no word.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
 
     /// The offsets, for indexing.
+    #[inline]
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
 
     /// Whether every word of `other` is in this span.
+    #[inline]
     pub fn contains(self, other: Self) -> bool {
         (self.start <= other.start) & (other.end <= self.end)
     }

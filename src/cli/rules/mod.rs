@@ -10,9 +10,10 @@ use crate::{Failure, stream};
 use options::{Size, Writing};
 use std::path::{Path, PathBuf};
 use treelink::corpus::{ParallelText, ParallelTreebank, WordLink};
-use treelink::extract::{Counter, Kind, Pairs, Settings, Skipped, Syntax};
+use treelink::extract::{Counter, Kind, Pairs, Pruning, Resources, Settings, Skipped, Syntax};
+use treelink::format::tables::TableFormat;
 use treelink::format::{Input, Output};
-use treelink::pipeline::{self, Aligner, Collection, Model, Words};
+use treelink::pipeline::{self, Aligner, Collection, Model, Role, Words};
 use treelink::{Progress, Result};
 
 /// Extract weighted translation rules from linked nodes or words
@@ -203,8 +204,7 @@ impl Arguments {
         )?;
         let (corpus, uses_nodes) = (&mut trees.corpus, self.kind.uses_node_links());
         if let Some(path) = &self.links {
-            let given = files::read_links(path, corpus)?;
-            corpus.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
+            files::read_annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
         } else if uses_nodes && (!trees.has_links || self.method.is_chosen()) {
             let read = self.sentences.corpus.options().read;
             let (summary, files) = self.method.align(corpus, read, model, console)?;
@@ -284,15 +284,9 @@ pub fn finish(
     Ok(count(rules, "rule"))
 }
 
-/// Writes the rules, and returns their part of the summary.
-pub fn write(table: pipeline::RuleTable, output: &mut Output, console: &Console) -> Result<String> {
-    warn_of_skipped(table.skipped, Kind::Synchronous, console);
-    output.write_items(table.rules.len(), |n, out| {
-        treelink::format::rule_text::write(&table.rules[n], out)
-    })?;
-    let rules = count(table.rules.len(), "rule");
-    files::abandon(table);
-    Ok(rules)
+/// For the rules of `align --rules`.
+pub fn counter() -> Result<Counter> {
+    Counter::new(Settings::default(), TableFormat::Text, Pruning::default(), &Resources::default())
 }
 
 fn warn_of_skipped(Skipped { ill_formed, discontinuous }: Skipped, kind: Kind, console: &Console) {
