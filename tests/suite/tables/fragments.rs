@@ -125,7 +125,7 @@ fn weights_are_right_among_more_fragments_than_an_integer_holds() {
 fn signs_in_trees_are_read_back() {
     let trees = corpus(r"(S ($-LRB- -LRB-) (W a@1) (@ ->) (: :) (X X[1]))", r"(T \ (=A ]) b c)");
     let written = table(&linked(trees, "0:5-0:4 4:5-1:2\n"), to_depth(Kind::Fragment, 2), Text);
-    let expected = r"(S ($\( \() (W a\@1) (\@ \->) (\: \:) (X@1 X\[1])) : (T \\ (=A@1 ]) b c)";
+    let expected = r"(S ($-LRB- \() (W a\@1) (\@ \->) (\: \:) (X@1 X\[1])) : (T \\ (=A@1 ]) b c)";
     assert_mentions(&written, &[expected]);
     let rules = parsed(&written);
     let words = ["(", "a@1", "->", ":", "X[1]"].map(Symbol::Word);
