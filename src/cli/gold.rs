@@ -6,12 +6,13 @@ use crate::files;
 use std::path::PathBuf;
 use treelink::Error;
 use treelink::corpus::ParallelTreebank;
+use treelink::format::{Format, Source};
 use treelink::pipeline::Role;
 
 #[derive(clap::Args)]
 pub struct Gold {
     /// Fit the scorer to the pairs that have been corrected: those in FILE (links, JSON Lines or
-    /// Stockholm XML), or without FILE those of the input
+    /// Stockholm XML), or without FILE those of the input; name SOURCE and TARGET first
     #[arg(long, value_name = "FILE", num_args = 0..=1, help_heading = "Given links")]
     gold: Option<Option<PathBuf>>,
 }
@@ -32,16 +33,23 @@ impl Gold {
         console: &Console,
     ) -> Result<Vec<usize>, Failure> {
         let Some(file) = &self.gold else { return Ok(Vec::new()) };
-        let mut pairs = corpus.corrected_pairs();
-        if let Some(path) = file {
-            // The input's own links may be another program's.
-            let before = corpus.links().to_vec();
-            files::read_annotation(path, corpus, console)?.attach(corpus, Role::Gold)?;
-            pairs = corpus.corrected_pairs();
-            pairs.retain(|&pair| corpus.links()[pair] != before[pair]);
+        let path = file.clone().unwrap_or_else(|| corpus.sides()[0].name.clone().into());
+        let format = || Source::open(&path, Default::default()).map(|source| source.format());
+        if path.is_file() && matches!(format(), Ok(Format::Dublin)) {
+            return Err(Failure::Usage(format!(
+                "{} does not say who made its links; if a person has checked them all, \
+                 `convert --to links` makes them gold",
+                path.display()
+            )));
         }
+        let pairs = match file {
+            Some(path) => {
+                files::read_annotation(path, corpus, console)?.attach(corpus, Role::Gold)?
+            }
+            None => corpus.corrected_pairs(),
+        };
         let advice = "links that treelink made count only once a person has confirmed them, and \
-                      in the links format those are the ones without =SCORE";
+                      in the links format those are the ones with no score or with 1";
         if pairs.is_empty() {
             return Err(Error::Job(format!("--gold finds no corrected pair; {advice}")).into());
         }
@@ -49,7 +57,7 @@ impl Gold {
         if partial > 0 {
             let partial = count(partial, "pair");
             console.report(format_args!(
-                "warning: {partial} of the gold only count in part; {advice}"
+                "warning: in {partial}, only part of the links are gold; {advice}"
             ));
         }
         Ok(pairs)

@@ -48,7 +48,7 @@ pub struct Method {
     #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
     skip: Option<u8>,
 
-    /// Link single words only after the phrases
+    /// Link single words only after the phrases, as the calibrated scorer always does between trees
     #[arg(long)]
     span1: bool,
 

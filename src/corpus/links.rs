@@ -171,6 +171,11 @@ impl PairLinks {
             .filter(|link| self.finished || link.author.name() != Some(Author::TREELINK))
     }
 
+    /// Whether a person has decided anything: confirmed or rejected a link, or finished the pair.
+    pub fn is_corrected(&self) -> bool {
+        self.finished || self.confirmed().chain(&self.rejected).next().is_some()
+    }
+
     /// Whether the links that the pair lacks are wrong: it is finished, or has only confirmed links.
     pub fn is_complete(&self) -> bool {
         self.finished || (!self.nodes.is_empty() && self.confirmed().count() == self.nodes.len())

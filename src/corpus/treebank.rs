@@ -101,13 +101,9 @@ impl ParallelTreebank {
         self.sides.iter().flat_map(|side| &side.trees).all(Tree::is_settled)
     }
 
-    /// The pairs that have something to teach: a link that is confirmed or rejected, or a person's
-    /// word that they are finished.
+    /// The pairs that [are corrected](PairLinks::is_corrected).
     pub fn corrected_pairs(&self) -> Vec<usize> {
-        let is_corrected = |links: &PairLinks| {
-            links.finished || links.confirmed().chain(&links.rejected).next().is_some()
-        };
-        (0..self.len()).filter(|&pair| is_corrected(&self.links[pair])).collect()
+        (0..self.len()).filter(|&pair| self.links[pair].is_corrected()).collect()
     }
 
     /// Gives a pair other trees, with links that name their nodes.

@@ -19,7 +19,9 @@ pub fn write(trees: [&Tree; 2], links: &[NodeLink], out: &mut String) {
         }
         write_spans(&yields, link, out);
         out.push('=');
-        write_score(link.score, out);
+        // Only a link that a person stands behind is written as certain.
+        let is_own = link.author.name() == Some(Author::TREELINK);
+        write_score(if is_own { link.score.min(0.9999) } else { link.score }, out);
     }
     out.push('\n');
 }

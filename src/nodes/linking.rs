@@ -5,8 +5,8 @@ use crate::corpus::Guide;
 use crate::tree::Span;
 use std::borrow::Cow;
 
-/// A long sentence makes several links between two scorings, so as to need no more than these.
-const RESCORINGS: usize = 64;
+/// A long pair makes several links between two scorings, so as to weigh about so many node pairs in all.
+const RESCORING_WORK: usize = 1 << 22;
 
 /// How the links of a pair are found.
 #[derive(Clone, Copy)]
@@ -77,7 +77,8 @@ impl<'a> Procedure<'a> {
         let mut found = self.search.find(candidates, hypotheses, decided);
         if self.rescore {
             let (mut made, mut settled) = (Found::default(), decided.clone());
-            let at_once = found.links.len().div_ceil(RESCORINGS);
+            let rounds = RESCORING_WORK / (candidates[0].len() * candidates[1].len()).max(1);
+            let at_once = found.links.len().div_ceil(rounds.max(4));
             while !found.links.is_empty() {
                 found.links.sort_by(|a, b| b.score.total_cmp(&a.score));
                 found.links.truncate(at_once);

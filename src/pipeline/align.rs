@@ -25,7 +25,7 @@ pub enum Scoring {
 pub struct AlignOptions {
     /// The node score.
     pub scoring: Scoring,
-    /// The search, unless `exact` is given.
+    /// The search, unless `exact` is given. Calibrated scores between two trees always use `span1`.
     pub search: Greedy,
     /// The search for the highest sum of scores.
     pub exact: Option<Exact>,

@@ -108,7 +108,13 @@ impl Annotation {
 
     /// An error if it has a line for each pair, but too few.
     pub fn require_whole(&self) -> Result<()> {
-        links::require_lines(&self.name, self.lines.unwrap_or(self.pairs.len()), self.pairs.len())
+        self.require(usize::MAX)
+    }
+
+    /// An error if it has a line for each pair, but ends within the first `pairs`.
+    pub fn require(&self, pairs: usize) -> Result<()> {
+        let lines = self.lines.filter(|&lines| lines < pairs).unwrap_or(self.pairs.len());
+        links::require_lines(&self.name, lines, self.pairs.len())
     }
 
     /// The links of one pair with the trees that they join, if the file has that pair.
@@ -121,8 +127,10 @@ impl Annotation {
         Some((trees.as_ref().map_or(corpus.trees(pair), <[Tree; 2]>::each_ref), links))
     }
 
-    /// Puts the links into the corpus that they were read for.
-    pub fn attach(self, corpus: &mut ParallelTreebank, role: Role) -> Result<()> {
+    /// Puts the links into the corpus that they were read for. Returns the pairs in which the file
+    /// has a person's decisions.
+    pub fn attach(self, corpus: &mut ParallelTreebank, role: Role) -> Result<Vec<usize>> {
+        let mut corrected = Vec::new();
         if role == Role::Links {
             self.require_whole()?;
         } else if !corpus.is_settled() {
@@ -151,6 +159,7 @@ impl Annotation {
             for link in unconfirmed.filter(|_| role == Role::Gold && self.lines.is_some()) {
                 link.author = Author::Treelink;
             }
+            corrected.extend(links.is_corrected().then_some(pair));
             take_on(&mut corpus.links_mut()[pair], links, role);
             if let Some(link) = contradiction(corpus, pair).filter(|_| role != Role::Links) {
                 return Err(Error::Job(format!(
@@ -159,7 +168,7 @@ impl Annotation {
                 )));
             }
         }
-        Ok(())
+        Ok(corrected)
     }
 }
 
@@ -168,12 +177,20 @@ fn take_on(own: &mut PairLinks, mut given: PairLinks, role: Role) {
         Role::Links => own.nodes = given.nodes,
         Role::Gold if given.is_complete() => *own = PairLinks { finished: true, ..given },
         Role::Gold | Role::Accepted => {
+            let is_in = |link: &NodeLink, links: &[NodeLink]| {
+                links.iter().any(|other| other.nodes() == link.nodes())
+            };
             let confirmed: Vec<_> = given.confirmed().cloned().collect();
-            own.nodes.retain(|link| confirmed.iter().all(|other| other.nodes() != link.nodes()));
+            own.nodes.retain(|link| !is_in(link, &confirmed));
             own.nodes.extend(confirmed.into_iter().map(|link| match link.author {
                 Author::Treelink => NodeLink { author: Author::Unknown, ..link },
                 _ => link,
             }));
+            // The unconfirmed links are what shows that a corrected pair is not complete.
+            given.nodes.retain(|link| role == Role::Gold && !is_in(link, &own.nodes));
+            let open =
+                given.nodes.into_iter().map(|link| NodeLink { author: Author::Treelink, ..link });
+            own.nodes.extend(open);
             own.rejected.append(&mut given.rejected);
         }
         Role::Rejected => own.rejected.append(&mut given.nodes),

@@ -5,8 +5,8 @@ use super::{AlignOptions, Model, Scoring};
 use crate::corpus::{Bitext, Lexicon, NodeLink, ParallelTreebank, Vocabulary};
 use crate::format::lexicon;
 use crate::nodes::{
-    Calibrated, Candidates, Decided, Evidence, HabitCounts, Habits, LabelCounts, LabelPrior,
-    Lessons, Overlap, Penalties, Procedure, Published, Scorer, Search, Weights,
+    Calibrated, Candidates, Decided, Evidence, Greedy, HabitCounts, Habits, LabelCounts,
+    LabelPrior, Lessons, Overlap, Penalties, Procedure, Published, Scorer, Search, Weights,
 };
 use crate::tree::Yields;
 use crate::words::{self, Posteriors};
@@ -105,21 +105,23 @@ impl NodeModel {
                 (&published, [0.0; 2])
             }
         };
-        let search = exact.as_ref().map_or(search as &dyn Search, |exact| exact);
-        let procedure = |scorer, usual: f64| Procedure {
+        // A phrase has more evidence than a word, so in a conflict it is more often right.
+        let phrases_first =
+            Greedy { span1: search.span1 || *scoring == Scoring::Calibrated, ..*search };
+        let procedure = |scorer, greedy, usual: f64| Procedure {
             threshold: threshold.unwrap_or(usual),
             rescore: *rescore,
             many_to_one: *many_to_one,
-            ..Procedure::new(scorer, search)
+            ..Procedure::new(scorer, exact.as_ref().map_or(greedy, |exact| exact as &dyn Search))
         };
         task(&PairJob {
             sentences,
             vocabularies: self.vocabularies.as_ref(),
-            trees: procedure(scorer, thresholds[0]),
+            trees: procedure(scorer, &phrases_first, thresholds[0]),
             // The published scores are sums over a tree.
             strings: match scoring {
-                Scoring::Published(_) => procedure(&calibrated, THRESHOLDS[1]),
-                _ => procedure(scorer, thresholds[1]),
+                Scoring::Published(_) => procedure(&calibrated, search, THRESHOLDS[1]),
+                _ => procedure(scorer, search, thresholds[1]),
             },
             parses: (*parses, &calibrated),
         })

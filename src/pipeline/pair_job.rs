@@ -123,10 +123,10 @@ impl PairJob<'_> {
                 |places: [usize; 2]| (0, places.map(|at| link_name(&yields, &links.nodes[at])));
             summary.conflicts.extend(self.conflicts(&yields, &links.nodes).into_iter().map(named));
         }
+        let is_settled = !settles || old_trees.iter().all(|tree| tree.is_settled());
         let trees = self.with_scene(corpus, pair, settles, |scene| {
             let found = scene.find(given);
             summary.cut_short.extend(found.is_cut_short.then_some(0));
-            let is_settled = !settles || old_trees.iter().all(|tree| tree.is_settled());
             let new_trees = (!is_settled).then(|| scene.settled_trees(&found.links));
             let induced = new_trees.as_ref().map(|trees| trees.each_ref().map(Candidates::of_tree));
             let offered = induced.as_ref().unwrap_or(&scene.candidates);
@@ -153,7 +153,14 @@ impl PairJob<'_> {
         });
         summary.links = links.nodes.len();
         summary.empty_pairs = usize::from(trees.is_none() && corpus.oversize(pair).is_none());
-        Outcome { trees: trees.flatten(), links, summary }
+        let unlinked = |side: usize| match old_trees[side].is_string() {
+            true => old_trees[side].induced(Vec::new(), old_trees[1 - side]).unwrap_or_default(),
+            false => old_trees[side].chosen(),
+        };
+        let trees = trees.unwrap_or_else(|| {
+            (!is_settled && links.nodes.is_empty()).then(|| [0, 1].map(unlinked))
+        });
+        Outcome { trees, links, summary }
     }
 
     /// The same link given twice is no conflict.

@@ -120,6 +120,8 @@ impl Saving {
             let mut outputs = vec![Output::create(&file.path)?];
             if self.format == PairFormat::Stockholm {
                 outputs[0].write(&project_text(collection, &documents[0], file)?)?;
+                let links = &corpus.links()[pairs.clone()];
+                notes.drop("rejected links", links.iter().map(|links| links.rejected.len()).sum());
             } else {
                 notes.merge(&write_pairs(corpus, pairs.clone(), self.format, &mut outputs[0])?);
             }

@@ -3,10 +3,12 @@
 use super::{PARSER_SCORE, RANK, Tree, TreeBuilder};
 
 impl Tree {
-    /// Adds a later parse of the same words. A failed parse is no alternative, and has none.
+    /// Adds a later parse of the same words. A failed parse is no alternative, and gives way.
     pub fn push_alternative(&mut self, parse: Self) {
-        if !self.is_empty() && !parse.is_empty() {
-            self.extras.get_or_insert_default().alternatives.push(parse);
+        match (self.is_empty(), parse.is_empty()) {
+            (_, true) => {}
+            (true, false) => *self = parse.chosen(),
+            (false, false) => self.extras.get_or_insert_default().alternatives.push(parse),
         }
     }
 

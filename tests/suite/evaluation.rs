@@ -32,6 +32,9 @@ fn figures_by_label_by_length_and_for_a_range() {
     assert_eq!(lengths, [[3, 2, 1], [1, 1, 1], [1, 1, 1]]);
     assert_eq!(counts(&figures(&scratch, &format!("{FILES} --range 2-"))["all"]), [1, 0, 0]);
     assert_eq!(counts(&figures(&scratch, &format!("{FILES} --non-lexical"))["all"]), [2, 2, 2]);
+    scratch.write("gold", "0:3-0:3\n");
+    assert_eq!(counts(&figures(&scratch, &format!("{FILES} --range 1-1"))["all"]), [1, 4, 1]);
+    assert_mentions(&scratch.fails(1, &format!("eval links {FILES}")), &["gold has 1 lines"]);
 }
 
 #[test]
@@ -44,6 +47,8 @@ fn the_curve_and_the_calibration_error() {
     let curve = scratch.read("curve.tsv");
     assert_mentions(&curve, &["0.54\t0.7500\t0.6000\t", "0.55\t0.5000\t0.2000\t", "0.94\t0.5000"]);
     assert!(!curve.contains("0.95\t"));
+    let unscored = "eval links s t --gold ours --links gold --calibration";
+    assert_mentions(&scratch.fails(1, unscored), &["need links with scores"]);
     scratch.ok(&format!("eval links {FILES} --curve curve.svg"));
     assert_mentions(&scratch.read("curve.svg"), &["<svg", "300.0,140.0", "140.0,240.0"]);
 }

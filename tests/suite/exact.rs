@@ -140,13 +140,18 @@ fn a_search_that_is_cut_short_says_so() {
 }
 
 #[test]
-fn a_higher_threshold_keeps_the_surer_links_and_types_follow_the_scores() {
+fn a_higher_threshold_trades_recall_for_precision_and_types_follow_the_scores() {
     let scratch = Scratch::new();
     let score = |link: &str| link.split_once('=').unwrap().1.parse::<f64>().unwrap();
     let [low, high] =
         [0.1, 0.8].map(|at| scratch.ok(&format!("align s.penn t.penn --threshold {at}")));
-    let surer: Vec<_> = low.split_whitespace().filter(|link| score(link) > 0.8).collect();
-    assert_eq!(surer, high.split_whitespace().filter(|link| score(link) > 0.8).collect::<Vec<_>>());
+    let [loose, strict] = [&low, &high].map(|links| {
+        let run =
+            scratch.feed("eval links s.penn t.penn --gold gold.links --links - --json", links);
+        let figures: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+        ["precision", "recall"].map(|share| figures["all"][share].as_f64().unwrap())
+    });
+    assert!(strict[0] > loose[0] + 0.02 && strict[1] < loose[1] - 0.02, "{loose:?} {strict:?}");
     assert!(high.split_whitespace().all(|link| score(link) >= 0.8) && low.contains('?'));
     for link in low.split_whitespace().filter(|link| score(link) != 0.6) {
         assert_eq!(link.contains('?'), score(link) < 0.6, "{link}");

@@ -32,6 +32,7 @@ fn accepted_links_stay_and_rejected_links_are_never_made() {
     assert_mentions(&scratch.read("kept.jsonl"), &["\"version\":2", "\"rejected\":[{\"source\":0"]);
     assert_eq!(scratch.ok("align kept.jsonl --word-links words"), scratch.ok(&options));
     assert_mentions(&scratch.ok(&format!("{HENS} --to jsonl")), &["\"version\":1"]);
+    assert_mentions(&scratch.run(&format!("{options} -o kept.xml")).err, &["rejected links (1)"]);
     let both = format!("{HENS} --accepted yes --rejected yes");
     assert_mentions(&scratch.fails(1, &both), &["pair 1", "1:2-2:3 is both accepted and rejected"]);
 }
@@ -121,6 +122,21 @@ fn a_convention_is_learned_from_corrected_pairs_and_kept_in_the_model() {
 }
 
 #[test]
+fn a_pair_that_is_only_partly_confirmed_does_not_teach_that_the_rest_is_wrong() {
+    let scratch = Scratch::new();
+    let plain = scratch.ok("align s.penn t.penn");
+    let confirm_first = |line: &str| {
+        let (link, rest) = line.split_once('=').unwrap();
+        format!("{link}{}\n", &rest[6..])
+    };
+    scratch.write("partial", plain.lines().take(100).map(confirm_first).collect::<String>());
+    let run = scratch.run("align s.penn t.penn --gold partial");
+    assert_mentions(&run.err, &["in 100 pairs, only part"]);
+    let [before, after] = [plain, run.out].map(|links| spans(&links).len());
+    assert!(after.abs_diff(before) < before / 20, "{before} {after}");
+}
+
+#[test]
 fn links_that_nobody_confirmed_are_no_gold() {
     let scratch = Scratch::new();
     for file in ["own.links", "own.jsonl", "own.xml"] {
@@ -129,8 +145,18 @@ fn links_that_nobody_confirmed_are_no_gold() {
         assert_mentions(&scratch.fails(1, &train), &["no corrected pair"]);
     }
     assert_mentions(&scratch.fails(1, "train own.xml -o model --gold"), &["no corrected pair"]);
+    for command in ["convert own.xml --to links", "align s.penn t.penn --scorer overlap"] {
+        scratch.write("own", scratch.ok(command));
+        let train = "train s.penn t.penn --gold own -o model";
+        assert_mentions(&scratch.fails(1, train), &["no corrected pair"]);
+    }
+    scratch.ok("align s.penn t.penn -o own.dublin");
+    assert_mentions(&scratch.fails(2, "train own.dublin -o model --gold"), &["who made"]);
     let finished =
         scratch.read("own.jsonl").replacen("\"version\":1", "\"version\":2,\"finished\":true", 7);
     scratch.write("own.jsonl", finished);
-    assert_mentions(&scratch.run("train own.jsonl -o model --gold").err, &["(7 corrected)"]);
+    for gold in ["", "own.jsonl"] {
+        let run = scratch.run(&format!("train own.jsonl -o model --gold {gold}"));
+        assert_mentions(&run.err, &["(7 corrected)"]);
+    }
 }

@@ -31,6 +31,18 @@ fn plain_text_gets_a_tree_with_its_partners_labels_and_gives_rules() {
 }
 
 #[test]
+fn a_failed_parse_leaves_no_string_behind_and_hides_no_later_parse() {
+    let scratch = hens();
+    scratch.write("t", "dort la poule rousse\nsans arbre\n");
+    scratch.ok("align s t --word-links words -o both.jsonl --target-trees induced");
+    assert_eq!(scratch.read("induced").lines().nth(1), Some("(X (X sans) (X arbre))"));
+    scratch.ok("align both.jsonl --scorer score2");
+    scratch.write("list", "-1\t(())\n-2\t(S (A a) (B b))\n\n-1\t(S (C c))\n\n");
+    scratch.ok("align list t --source-trees chosen");
+    assert_eq!(scratch.read("chosen"), "(S (A a) (B b))\n(S (C c))\n");
+}
+
+#[test]
 fn spans_of_plain_text_must_nest_and_lie_within_it() {
     let scratch = hens();
     scratch.write("links", "0:3-0:2 3:4-1:3\n\n");

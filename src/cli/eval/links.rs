@@ -114,10 +114,10 @@ impl Links {
             None => Ok(Annotation::of_corpus(corpus)),
         };
         let sets = [read(&self.gold)?, read(&self.links)?];
-        if !self.agreement {
-            sets.iter().try_for_each(Annotation::require_whole)?;
-        }
         let [first, last] = self.range.unwrap_or([1, usize::MAX]);
+        if !self.agreement {
+            sets.iter().try_for_each(|set| set.require(last))?;
+        }
         if first > corpus.len() {
             return Err(Failure::Usage(format!(
                 "--range starts after the last pair, {}",
@@ -142,6 +142,12 @@ impl Links {
         comparison.links.retain(|link| !(self.non_lexical && link.is_lexical()));
         if self.agreement && comparison.links.is_empty() {
             return Err(treelink::Error::Job("no pair has links by both annotators".into()).into());
+        }
+        let mut scores = comparison.links.iter().filter_map(|link| Some(link.predicted?.1));
+        if (self.calibration || self.curve.is_some()) && scores.all(|score| score == 1.0) {
+            let reason =
+                "--calibration and --curve need links with scores; Stockholm XML holds none";
+            return Err(treelink::Error::Job(reason.into()).into());
         }
         console.clear();
         output.write(&self.figures(&comparison))?;

@@ -24,8 +24,6 @@ use survey::Survey;
 
 /// Links that are less likely than this are fuzzy.
 const GOOD: f64 = 0.6;
-/// Written with four decimals, a score of treelink's stays below the 1 of a link that a person made.
-const SUREST: f64 = 0.9999;
 /// A link joins two words, a word and a phrase, or two phrases; between trees, between a tree and a
 /// string, or between strings. Each kind has its own weights.
 const KINDS: usize = 9;
@@ -90,7 +88,7 @@ impl Scorer for Calibrated<'_> {
             if !learned.is_empty() {
                 odds += cues::all_cues(symbols).filter_map(|cue| learned.get(&cue)).sum::<f32>();
             }
-            Hypothesis { score: SUREST * f64::from(regression::logistic(odds)), ..*hypothesis }
+            Hypothesis { score: f64::from(regression::logistic(odds)), ..*hypothesis }
         });
         scored.filter(|hypothesis| hypothesis.score > self.threshold).collect()
     }
