@@ -48,7 +48,7 @@ pub struct Arguments {
     reverse: Option<String>,
 
     /// The encoding of files that are not UTF-8 and do not say, such as latin1 or gbk
-    #[arg(skip)]
+    #[arg(long, value_name = "NAME", value_parser = files::encoding, help_heading = "Input")]
     encoding: Option<&'static Encoding>,
 
     /// Go on even if sentence lengths say that the sides have slipped out of step

@@ -9,12 +9,15 @@ mod corpus;
 mod generalise;
 mod generator;
 mod guess;
+mod inflect;
 mod morphology;
 mod published;
+mod shape;
 
 pub use categories::{Closed, proper_categories};
 pub use corpus::{Corpus, MAX_PATTERN, Pair, Phrase, TargetWord};
-pub use generalise::{Generaliser, chain, context};
+pub use generalise::Generaliser;
 pub use generator::Generator;
 pub use morphology::Morphology;
 pub use published::Published;
+pub use shape::{chain, context, only_fills_in, overrules};

@@ -207,6 +207,12 @@ impl Morphology {
         }
     }
 
+    /// Whether two forms exist, and are spelled alike.
+    pub(super) fn sound_alike(&self, a: &Form, b: &Form) -> bool {
+        let [a, b] = [a, b].map(|form| self.surface(form, None));
+        a == b && a.1
+    }
+
     /// The tags that words of a category must not be left with.
     pub(super) fn unusable(&self, category: Key) -> &[Key] {
         self.unusable.get(&category).map_or(&[], |tags| tags)

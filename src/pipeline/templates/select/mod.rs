@@ -9,7 +9,9 @@ mod narrow;
 mod score;
 
 use crate::Progress;
-use crate::extract::templates::{Corpus, Generaliser, Morphology, chain, context};
+use crate::extract::templates::{
+    Corpus, Generaliser, Morphology, chain, context, only_fills_in, overrules,
+};
 use crate::template::{Entry, Restriction, Template};
 use draft::{Draft, rewrite};
 use foldhash::HashMap;
@@ -34,6 +36,10 @@ const FURTHER_WORD: f64 = 0.25;
 /// which would otherwise be guessed.
 const LIKELY: f64 = 0.9;
 
+/// A corpus has habits that other text does not share, such as how it addresses its reader. So where
+/// a template overrules an inflection that could have stood, each loss counts so many times.
+const CAUTION: i32 = 3;
+
 /// A template that is worth trying.
 struct Proposal {
     template: Template,
@@ -41,6 +47,8 @@ struct Proposal {
     support: usize,
     /// The standard errors that its gain must exceed.
     errors: f64,
+    /// How many times its losses count.
+    caution: i32,
 }
 
 struct Selection<'a> {
@@ -117,8 +125,13 @@ impl Selection<'_> {
         });
         let proposals = BTreeMap::from_iter(counts).into_iter().map(|(template, support)| {
             let further = FURTHER_WORD * (template.slots.len() - 1) as f64;
-            let errors = if generaliser.only_fills_in(&template) { LIKELY } else { NEW + further };
-            Proposal { template, support, errors }
+            let errors = if only_fills_in(&template, self.draft.morphology) {
+                LIKELY
+            } else {
+                NEW + further
+            };
+            let caution = if overrules(&template, self.draft.morphology) { CAUTION } else { 1 };
+            Proposal { template, support, errors, caution }
         });
         proposals.collect()
     }
@@ -126,8 +139,12 @@ impl Selection<'_> {
     fn chains(&self) -> Vec<Proposal> {
         let all = || self.chosen.iter().map(|&number| self.draft.matcher.template(number));
         let chains = all().flat_map(|first| all().filter_map(|second| chain(first, second)));
-        let propose =
-            |template| Proposal { template, support: self.least_support(), errors: LIKELY };
+        let propose = |template| Proposal {
+            template,
+            support: self.least_support(),
+            errors: LIKELY,
+            caution: 1,
+        };
         BTreeSet::from_iter(chains).into_iter().map(propose).collect()
     }
 
@@ -135,8 +152,9 @@ impl Selection<'_> {
     /// again only when its old gain is the best.
     fn add_best(&mut self, proposals: &[Proposal]) {
         let weigh = |draft: &Draft<'_>, at: usize| {
-            let Proposal { template, support, errors } = &proposals[at];
-            let gains = draft.gains(template, PATIENCE * support)?;
+            let Proposal { template, support, errors, caution } = &proposals[at];
+            let mut gains = draft.gains(template, PATIENCE * support)?;
+            gains.iter_mut().for_each(|(_, gain)| *gain = (*gain).min(*gain * caution));
             let (template, bound) = narrow::narrow(template.clone(), gains, *errors, self.corpus)?;
             Some(((bound as i64, Reverse(template.slots.len()), at), template))
         };

@@ -44,10 +44,11 @@ impl Words {
             && self.places.iter().copied().reduce(|ends, next| ends << 1 & next) != Some(0)
     }
 
-    /// What it is worth that fewer of these are refused than of `old`.
+    /// What it is worth that fewer of these are refused than of `old`, when neither is right. An
+    /// added word that is not known to be right all but spoils it.
     pub fn fewer_refused(&self, old: &Self) -> i32 {
-        let added = self.places.len().saturating_sub(old.places.len()) as i32;
-        (REFUSED - ADDED * added).max(1) * (old.refused - self.refused)
+        let fewer = old.refused - self.refused;
+        if fewer > 0 && self.places.len() > old.places.len() { fewer } else { REFUSED * fewer }
     }
 
     pub fn extend(&mut self, more: &Self) {
