@@ -112,8 +112,8 @@ impl Arguments {
         files::warn_of_oversize(&collection, console);
         let mut trees = collection.corpus;
         if let Some(path) = &self.links {
-            let given = files::read_links(path, &trees)?;
-            trees.links_mut().iter_mut().zip(given).for_each(|(links, given)| links.nodes = given);
+            files::read_annotation(path, &trees, console)?
+                .attach(&mut trees, pipeline::Role::Links)?;
         } else if !collection.has_links {
             pipeline::align(&mut trees, &AlignOptions::default(), console);
         }

@@ -1,5 +1,6 @@
 //! From plain parallel text to transfer rules, and what they are worth.
 
+use super::load::count_pairs;
 use super::tune::best_weight;
 use super::{LanguagePair, Method, infer, load_streams};
 use crate::eval::translation::{Metric, References, Settings};
@@ -7,7 +8,7 @@ use crate::format::Input;
 use crate::format::apertium::stream::{Reader, Unit, read_text};
 use crate::format::apertium::t1x;
 use crate::pipeline::StepCheck;
-use crate::pipeline::pairing::{Outline, check_outlines};
+use crate::pipeline::pairing::Outline;
 use crate::template::Templates;
 use crate::translate::transfer::{Criterion, Transfer};
 use crate::{Error, Progress, Result};
@@ -34,13 +35,14 @@ impl PlainText {
                 |line: &str| line.trim_start_matches('\u{FEFF}').replace('\r', " ").trim().into();
             Ok::<Vec<String>, Error>(lines.map(clean).collect())
         });
-        let sides = [source?, target?];
+        let mut sides = [source?, target?];
         let outlines = [0, 1].map(|side| Outline {
             name: &names[side],
             lengths: sides[side].iter().map(|line| line.split_whitespace().count()).collect(),
             lines: &[],
         });
-        check_outlines(outlines, "line", check, &|side, line| sides[side][line].clone())?;
+        let count = count_pairs(outlines, check, &|side, line| sides[side][line].clone())?;
+        sides.iter_mut().for_each(|lines| lines.truncate(count));
         Ok(Self { names, sides })
     }
 

@@ -41,6 +41,19 @@ fn pair(pairs: &mut Vec<Pair>, number: usize) -> &mut Pair {
     &mut pairs[number]
 }
 
+/// Refuses sides that are out of step. Empty lines after the end of the other side do not count.
+pub(super) fn count_pairs(
+    mut sides: [Outline<'_>; 2],
+    check: StepCheck,
+    words: &dyn Fn(usize, usize) -> String,
+) -> Result<usize> {
+    let count = sides[0].lengths.len().min(sides[1].lengths.len());
+    for side in sides.iter_mut().filter(|side| side.lengths[count..].iter().all(|&n| n == 0)) {
+        side.lengths.truncate(count);
+    }
+    check_outlines(sides, "line", check, words).map(|()| count)
+}
+
 pub(super) fn read_streams(inputs: [Input; 2], check: StepCheck) -> Result<Corpus> {
     let (names, [source, target]) =
         (inputs.each_ref().map(|input| input.name().to_owned()), inputs);
@@ -72,7 +85,8 @@ pub(super) fn read_streams(inputs: [Input; 2], check: StepCheck) -> Result<Corpu
     }
     let words =
         |side, number| opening(forms(side, number).iter().map(|form| corpus.name(form.lemma)));
-    check_outlines(outlines, "line", check, &words)?;
+    let count = count_pairs(outlines, check, &words)?;
+    pairs.truncate(count);
     corpus.pairs = pairs;
     Ok(corpus)
 }

@@ -48,7 +48,8 @@ pub fn tune_on_streams(
     let references = References::new(&[sentences(target, check)?], settings);
     best_weight(|criterion| {
         let translated = Transfer::new(set.clone(), criterion).translate_text(&source)?;
-        let translated = sentences(Input::from_text(&name, translated), StepCheck::Off)?;
+        let mut translated = sentences(Input::from_text(&name, translated), StepCheck::Off)?;
+        translated.truncate(references.len());
         Ok(references.score(Metric::Bleu, &translated))
     })
 }

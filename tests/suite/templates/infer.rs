@@ -168,6 +168,15 @@ fn node_links_give_templates() {
 }
 
 #[test]
+fn empty_lines_at_the_end_of_one_side_are_no_slip() {
+    let scratch = scratch();
+    scratch.write("padded", scratch.read("test.bil") + "\n \r\n");
+    let infer =
+        |source| scratch.ok(&format!("templates infer {source} test.lex --dev {source} test.lex"));
+    assert_eq!(infer("padded"), infer("test.bil"));
+}
+
+#[test]
 fn sides_that_are_out_of_step_are_refused() {
     let scratch = scratch();
     let target = scratch.read("train.lex");
