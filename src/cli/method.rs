@@ -56,7 +56,7 @@ pub struct Method {
     #[arg(long, value_name = "N")]
     nbest: Option<std::num::NonZeroUsize>,
 
-    /// What one unit of a parser's log probability is worth, in links [default: 0.05]
+    /// What one unit of a parser's log probability is worth, in links [default: 0.2]
     #[arg(long, value_name = "WEIGHT", value_parser = weight)]
     parser_weight: Option<f64>,
 

@@ -1,12 +1,20 @@
-//! Choosing among n-best parses: the pair of trees whose links and parser's scores add up highest.
+//! Choosing among n-best parses: the pair of trees whose links, parser's scores and support
+//! within their lists add up highest.
 
 use super::{Candidates, Decided, Evidence, Greedy, Overlap, Scorer, Search};
 use crate::tree::Tree;
+use foldhash::HashMap;
 
 /// So many parses of each side are tried with each of the other's.
-const SHORTLIST: usize = 6;
-/// A link speaks for its trees by as much as its score is above this.
-const NEUTRAL: f64 = 0.3;
+const SHORTLIST: usize = 4;
+/// Links at or below this score do not speak for their trees.
+const FLOOR: f64 = 0.2;
+/// What each phrase costs, in links. Without it the parse with the most brackets would win.
+const PHRASE_COST: f64 = 0.125;
+/// A phrase that the whole list has is worth so many links more than one that hardly any parse has.
+const CONSENSUS: f64 = 0.6;
+/// A parser is too sure of itself, so its log probabilities are scaled by this when its parses vote.
+const TEMPERING: f64 = 0.3;
 
 /// How a pair of parses is chosen.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,7 +27,7 @@ pub struct ParseChoice {
 
 impl Default for ParseChoice {
     fn default() -> Self {
-        Self { limit: usize::MAX, parser_weight: 0.05 }
+        Self { limit: usize::MAX, parser_weight: 0.2 }
     }
 }
 
@@ -35,18 +43,18 @@ impl ParseChoice {
         if lists.iter().all(|list| list.len() == 1) {
             return trees;
         }
-        let priors = lists.each_ref().map(|list| self.priors(list));
         let candidates = lists
             .each_ref()
             .map(|list| list.iter().map(|tree| Candidates::of(tree)).collect::<Vec<_>>());
+        let priors = [0, 1].map(|side| self.priors(&lists[side], &candidates[side]));
         let [sources, targets] = shortlists(&candidates, &priors, evidence);
         let mut best = (f64::NEG_INFINITY, trees);
         for (s, t) in sources.iter().flat_map(|&s| targets.iter().map(move |&t| (s, t))) {
             let pair = [candidates[0][s].clone(), candidates[1][t].clone()];
             let mut hypotheses = scorer.score(&pair, evidence);
-            hypotheses.retain(|hypothesis| hypothesis.score > NEUTRAL);
+            hypotheses.retain(|hypothesis| hypothesis.score > FLOOR);
             let links = Greedy::default().search(&pair, hypotheses, &Decided::default());
-            let linked: f64 = links.iter().map(|link| link.score - NEUTRAL).sum();
+            let linked: f64 = links.iter().map(|link| link.score).sum();
             let value = linked + (priors[0][s] + priors[1][t]);
             if value > best.0 {
                 best = (value, [lists[0][s], lists[1][t]]);
@@ -55,11 +63,27 @@ impl ParseChoice {
         best.1
     }
 
-    /// A list without scores is taken to follow Zipf's law.
-    fn priors(self, list: &[&Tree]) -> Vec<f64> {
+    /// What each parse is worth before it is linked. A list without scores follows Zipf's law.
+    fn priors(self, list: &[&Tree], parses: &[Candidates<'_>]) -> Vec<f64> {
         let scores: Option<Vec<f64>> = list.iter().map(|tree| tree.parser_score()).collect();
         let by_rank = || (1..=list.len()).map(|rank| -(rank as f64).ln()).collect();
-        scores.unwrap_or_else(by_rank).iter().map(|score| self.parser_weight * score).collect()
+        let scores = scores.unwrap_or_else(by_rank);
+        let top = scores.iter().copied().fold(f64::MIN, f64::max);
+        let votes: Vec<_> = scores.iter().map(|score| (TEMPERING * (score - top)).exp()).collect();
+        let phrases = |parse: usize| {
+            let phrases = parses[parse].iter().filter(|node| node.span.len() > 1);
+            phrases.map(|node| (node.span, node.label))
+        };
+        let (mut shares, all_votes) = (HashMap::<_, f64>::default(), votes.iter().sum::<f64>());
+        for (parse, vote) in votes.iter().enumerate() {
+            phrases(parse)
+                .for_each(|phrase| *shares.entry(phrase).or_default() += vote / all_votes);
+        }
+        let prior = |(parse, score): (usize, &f64)| {
+            let worth = |phrase| CONSENSUS * (shares[&phrase] - 0.5) - PHRASE_COST;
+            self.parser_weight * (score - top) + phrases(parse).map(worth).sum::<f64>()
+        };
+        scores.iter().enumerate().map(prior).collect()
     }
 }
 
@@ -73,12 +97,12 @@ fn shortlists(
     let [(source, in_sources), (target, in_targets)] =
         parses.each_ref().map(|list| Candidates::packed(list));
     let (packed, members) = ([source, target], [in_sources, in_targets]);
-    let hypotheses = Overlap { floor: NEUTRAL }.score(&packed, evidence);
+    let hypotheses = Overlap { floor: FLOOR }.score(&packed, evidence);
     [0, 1].map(|side| {
         let mut gains = vec![0.0_f64; packed[side].len()];
         for hypothesis in &hypotheses {
             let gain = &mut gains[hypothesis.indices()[side] as usize];
-            *gain = gain.max(hypothesis.score - NEUTRAL);
+            *gain = gain.max(hypothesis.score);
         }
         let promise = |(members, prior): (&Vec<u32>, &f64)| {
             prior + members.iter().map(|&index| gains[index as usize]).sum::<f64>()

@@ -105,6 +105,20 @@ fn perturbed(tree: &Tree, random: &mut fastrand::Rng) -> Option<String> {
 }
 
 #[test]
+fn the_translation_settles_an_attachment_that_the_parser_got_wrong() {
+    let scratch = Scratch::new();
+    let high = "(S (N I) (VP (V saw) (NP (D the) (N man)) (PP (P with) (N hats))))";
+    let low = "(S (N I) (VP (V saw) (NP (NP (D the) (N man)) (PP (P with) (N hats)))))";
+    scratch.write("list", format!("-20.0\t{high}\n-20.5\t{low}\n\n"));
+    scratch.write("words", "0-0 1-1 2-2 3-3 4-4 5-5\n");
+    for translation in [high, low] {
+        scratch.write("t", translation);
+        scratch.ok("align list t --word-links words --source-trees chosen");
+        assert_eq!(scratch.read("chosen").trim(), translation);
+    }
+}
+
+#[test]
 fn the_true_parse_is_chosen_more_often_than_it_is_ranked_first() {
     let (scratch, corpus, mut random) =
         (Scratch::new(), sample_corpus(), fastrand::Rng::with_seed(1));
