@@ -4,9 +4,9 @@ use crate::Failure;
 use crate::console::{Console, count};
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use treelink::corpus::{MAX_DEPTH, MAX_WORDS, NodeLink, Oversize, ParallelTreebank};
+use treelink::corpus::{MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank};
 use treelink::format::penn::LeafStyle;
-use treelink::format::{Encoding, Format, Input, ReadOptions, Source, links};
+use treelink::format::{Encoding, Format, ReadOptions, Source};
 use treelink::pipeline::{
     self, Annotation, Collection, FileOrder, LoadOptions, LoadedText, Pairing, StepCheck,
 };
@@ -220,10 +220,6 @@ pub fn create_parents(file: &Path) -> Result<()> {
 pub fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension).into()
-}
-
-pub fn read_links(path: &Path, corpus: &ParallelTreebank) -> Result<Vec<Vec<NodeLink>>> {
-    links::read(Input::open(path)?, corpus)
 }
 
 /// Reads links in any format, and warns of those that the corpus has no pair for.
