@@ -41,9 +41,9 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<PairFormat>,
 
-    /// Export only the links that a person made or confirmed
+    /// Export only the work on finished pairs
     #[arg(long, conflicts_with = "port")]
-    decided_only: bool,
+    finished_only: bool,
 
     #[command(flatten)]
     method: Method,
@@ -64,7 +64,7 @@ impl Arguments {
             return Err(Failure::Usage("--save-lexicons and --conflicts are for `align`".into()));
         }
         let model = self.method.model()?;
-        let is_export = self.output.is_some() || self.to.is_some() || self.decided_only;
+        let is_export = self.output.is_some() || self.to.is_some() || self.finished_only;
         let server = (!is_export).then(|| Server::bind(self.port.unwrap_or(0))).transpose()?;
         let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
         files::warn_of_oversize(&collection, console);
@@ -102,10 +102,26 @@ impl Arguments {
         let output = self.output.clone().unwrap_or("-".into());
         let kept = inputs().chain(&journals);
         let saving = align::plan_saving(review.collection(), self.to, &output, kept, Vec::new())?;
-        console.notes(&review.save(&saving, self.decided_only)?);
+        console.notes(&review.save(&saving, self.finished_only)?);
+        if self.finished_only {
+            warn_of_unfinished(&review, console);
+        }
         console.summary(summary);
         files::abandon(review);
         Ok(())
+    }
+}
+
+fn warn_of_unfinished(review: &Review, console: &Console) {
+    let links = review.corpus().links();
+    let is_begun = |&pair: &usize| !links[pair].finished && review.history(pair)[0];
+    let begun: Vec<_> = (0..links.len()).filter(is_begun).collect();
+    if let Some(first) = begun.first() {
+        console.report(format_args!(
+            "warning: the decisions on {} are left out; the first is pair {}",
+            count(begun.len(), "unfinished pair"),
+            first + 1
+        ));
     }
 }
 

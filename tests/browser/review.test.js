@@ -47,7 +47,7 @@ async function tab(t, address) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on(
     "request",
-    (request) => request.url().startsWith(address) || problems.push(request.url()),
+    (request) => request.url().startsWith(address.split("#")[0]) || problems.push(request.url()),
   );
   t.after(() => assert.deepEqual(problems, []));
   t.after(() => page.close());
@@ -139,10 +139,12 @@ test("a pair is corrected by keyboard, reloaded and exported", async (t) => {
   await looks(page, "2-2", /rejected/);
   assert.equal(await page.locator("#finished").innerText(), "0 finished");
   await press(page, "w");
-  await press(page, "ArrowDown", "ArrowDown", "Tab", "Space", "Enter");
-  const lines = (await exported(page)).split("\n");
-  assert.equal(lines[0], "1:2?0:1=1.0000 2:3-2:3=1.0000");
-  assert.deepEqual([lines[1].split(" ").length, lines[1].length > 0, lines[2]], [1, true, ""]);
+  await press(page, "ArrowDown", "ArrowDown", "Enter");
+  const accepted = (await exported(page)).split("\n").map((line) => line.match(/\S+=1\.0+/g));
+  assert.deepEqual(accepted[0], ["1:2?0:1=1.0000", "2:3-2:3=1.0000"]);
+  assert.deepEqual([accepted[1]?.length, accepted[2]], [1, null]);
+  await press(page, "Tab", "Space", "Enter");
+  assert.equal((await exported(page)).trim(), "");
 
   await press(page, "Escape", "?");
   assert.match(await page.locator("dialog").innerText(), /Reject it/);
@@ -184,6 +186,17 @@ test("an edit that was not saved is not shown", async (t) => {
   await once(server, "exit");
   await press(page, "x");
   assert.equal(await page.locator("#saved").innerText(), "Not saved");
+  await looks(page, "2-2", /accepted fuzzy/);
+});
+
+test("nothing is finished or undone unseen", async (t) => {
+  const { page, address } = await review(t);
+  await page.getByRole("button", { name: /^Finish/ }).dblclick();
+  await idle(page);
+  assert.equal(await page.locator("#finished").innerText(), "1 finished");
+  await press(await tab(t, `${address}#1`), "ArrowRight", "f");
+  await press(page, "z");
+  assert.match(await page.locator("#message").innerText(), /changed since your edit/);
   await looks(page, "2-2", /accepted fuzzy/);
 });
 

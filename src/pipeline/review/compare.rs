@@ -33,7 +33,16 @@ impl Opinion {
             let annotation = Annotation::read(path, corpus)?;
             let done = (0..corpus.len()).filter_map(|pair| {
                 let (trees, links) = annotation.pair(corpus, pair)?;
-                let mut links = PairLinks { nodes: vouched(links)?, ..PairLinks::default() };
+                let mut links = links.clone();
+                // In the `links` format, only a score tells that treelink made a link.
+                let unsigned = links.nodes.iter_mut().filter(|link| link.author == Author::Unknown);
+                unsigned
+                    .filter(|link| link.score < 1.0)
+                    .for_each(|link| link.author = Author::Treelink);
+                if !links.is_complete() && vouched(&corpus.links()[pair]).is_none() {
+                    return None;
+                }
+                let mut links = PairLinks { nodes: vouched(&links)?, ..PairLinks::default() };
                 if trees != corpus.trees(pair) {
                     links::transfer(&mut links, trees, corpus.trees(pair)).ok()?;
                 }

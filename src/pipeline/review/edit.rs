@@ -123,6 +123,10 @@ impl Review {
             Action::Comment { nodes, text } => {
                 vec![Change::Comment { nodes, text: text.trim().into() }]
             }
+            // The accepted proposals would count as newer than the decisions to be restored.
+            Action::Finish if self.is_flagged(pair) => {
+                return refuse("restore or dismiss the earlier decisions first");
+            }
             Action::Finish => {
                 let links = &self.corpus().links()[pair].nodes;
                 let proposed = links.iter().filter(|link| link.author == Author::Treelink);
@@ -143,8 +147,10 @@ impl Review {
             Action::Reopen => vec![Change::Reopen],
             Action::Restore => {
                 let carried = store.outdated(pair).flat_map(|(_, work)| work.carried_over(trees));
-                let is_open =
-                    |c: &Change| c.nodes().is_none_or(|nodes| !verdicts.contains_key(&nodes));
+                let topic = |c: &Change| (matches!(c, Change::Comment { .. }), c.nodes());
+                let newer = store.work(pair).into_iter().flat_map(Work::decisions);
+                let newer: Vec<_> = newer.map(|(change, _)| topic(change)).collect();
+                let is_open = |change: &Change| !newer.contains(&topic(change));
                 carried.filter_map(|(_, change)| change).filter(is_open).chain(dismissals).collect()
             }
             Action::Dismiss => dismissals.collect(),

@@ -1,7 +1,7 @@
 //! Writing the reviewed links out.
 
 use super::Review;
-use crate::corpus::Author;
+use crate::corpus::PairLinks;
 use crate::format::Notes;
 use crate::pipeline::{PairFormat, Saving};
 use crate::{Error, Result};
@@ -9,33 +9,34 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 impl Review {
-    /// Writes the links as they stand; with `decided_only`, without those that nobody has confirmed.
-    pub fn save(&mut self, saving: &Saving, decided_only: bool) -> Result<Notes> {
-        if !decided_only {
-            return saving.save(&self.collection, Vec::new());
-        }
-        let all = self.corpus().links().to_vec();
-        for links in self.collection.corpus.links_mut().iter_mut().filter(|links| !links.finished) {
-            links.nodes.retain(|link| link.author != Author::Treelink);
+    /// Writes the links as they stand. With `finished_only`, any other pair is as the input had it if
+    /// people had decided on it there, and else has no links. Its accepted links alone would pass for
+    /// all its links when the file is read as gold.
+    pub fn save(&mut self, saving: &Saving, finished_only: bool) -> Result<Notes> {
+        let mut withheld = Vec::new();
+        for (pair, links) in self.collection.corpus.links_mut().iter_mut().enumerate() {
+            if finished_only && !links.finished {
+                let bare =
+                    || PairLinks { nodes: Vec::new(), rejected: Vec::new(), ..links.clone() };
+                let written = self.inherited.get(&pair).cloned().unwrap_or_else(bare);
+                withheld.push((pair, std::mem::replace(links, written)));
+            }
         }
         let notes = saving.save(&self.collection, Vec::new());
-        self.collection
-            .corpus
-            .links_mut()
-            .iter_mut()
-            .zip(all)
-            .for_each(|(links, all)| *links = all);
+        for (pair, links) in withheld {
+            self.collection.corpus.links_mut()[pair] = links;
+        }
         notes
     }
 
     /// [Saves](Review::save) into a new folder `reviewed-N` beside the journal, so that nothing is
     /// replaced. Returns the files.
-    pub fn export(&mut self, format: PairFormat, decided_only: bool) -> Result<Vec<PathBuf>> {
+    pub fn export(&mut self, format: PairFormat, finished_only: bool) -> Result<Vec<PathBuf>> {
         let saving = Saving::to_folder(&self.collection, format, &self.new_folder()?)?;
         for folder in saving.paths().filter_map(|path| path.parent()) {
             fs::create_dir_all(folder).map_err(Error::io(folder.display()))?;
         }
-        self.save(&saving, decided_only)?;
+        self.save(&saving, finished_only)?;
         Ok(saving.paths().cloned().collect())
     }
 

@@ -51,6 +51,8 @@ pub struct Review {
     stores: Vec<Store>,
     /// What the input says of each pair that has been worked on.
     given: HashMap<usize, PairLinks>,
+    /// The unfinished pairs that came with people's decisions, just as they were read.
+    inherited: HashMap<usize, PairLinks>,
     comparison: Option<Comparison>,
     author: String,
 }
@@ -86,13 +88,16 @@ impl Review {
                 "align plain text or n-best lists with `align --to jsonl`, and review that";
             return Err(Error::Arguments(format!("a review needs fixed trees; {advice}")).into());
         }
-        let mut is_aligned = false;
-        for links in collection.corpus.links_mut().iter_mut().filter(|links| !links.finished) {
+        let (mut is_aligned, mut inherited) = (false, HashMap::default());
+        let all = collection.corpus.links_mut().iter_mut().enumerate();
+        for (pair, links) in all.filter(|(_, links)| !links.finished) {
+            let is_corrected = links.is_corrected();
+            inherited.extend(is_corrected.then(|| (pair, links.clone())));
             // A project keeps treelink's links without their scores, and nobody has confirmed them.
             links.nodes.retain(|link| {
                 link.author == Author::Treelink || link.author.name() != Some(Author::TREELINK)
             });
-            is_aligned |= links.nodes.iter().any(|link| link.author == Author::Treelink);
+            is_aligned |= !is_corrected && !links.nodes.is_empty();
         }
         let (plan, corpus) = (store::plan(&collection, options)?, &mut collection.corpus);
         let open = |(path, pairs)| Store::open(path, pairs, corpus, options.read_only);
@@ -111,7 +116,7 @@ impl Review {
             given.insert(pair, std::mem::replace(links, work.apply(links)));
         }
         let (linker, author) = (linker(corpus)?, options.author.clone());
-        let mut review = Self { collection, linker, stores, given, comparison, author };
+        let mut review = Self { collection, linker, stores, given, inherited, comparison, author };
         let has_learned =
             review.stores.iter().any(|store| store.is_retrained) && review.learn() > 0;
         review.relink_all(!is_aligned || options.realign || has_learned, progress);

@@ -53,7 +53,14 @@ pub(super) fn place(
             keys(item).into_iter().zip(items[item].1).filter(|side| !side.1.words.is_empty());
         sides.flat_map(|(key, _)| alike[&key].iter().copied())
     };
-    for &item in lost.iter().rev() {
+    // A pair that has been parsed anew must not lose its work to a copy elsewhere in the corpus.
+    let is_reparsed = |item: usize| {
+        stood(item) < pairs.end && {
+            let (now, then) = (corpus.trees(stood(item)).map(Outline::of), items[item].1);
+            now != *then && (0..2).all(|side| now[side].words == then[side].words)
+        }
+    };
+    for &item in lost.iter().rev().filter(|&&item| !is_reparsed(item)) {
         let mut near: Vec<_> = sharing_words(item).collect();
         near.sort_unstable_by_key(|pair| (pair.abs_diff(stood(item)), *pair));
         found[item] = near.into_iter().find(|&pair| claim(pair, items[item].1));

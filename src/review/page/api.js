@@ -107,6 +107,6 @@ export const api = {
   consistency: () => request("consistency", {}),
   /** @type {() => Promise<number>} */
   retrain: () => request("retrain", {}, null),
-  /** @type {(format: string, decidedOnly: boolean) => Promise<string[]>} */
-  export: (format, decidedOnly) => request("export", {}, { format, decidedOnly }),
+  /** @type {(format: string, finishedOnly: boolean) => Promise<string[]>} */
+  export: (format, finishedOnly) => request("export", {}, { format, finishedOnly }),
 };

@@ -31,6 +31,8 @@ import {
 
 /** The pair of each edit that this tab can undo, and of each that it can redo. @type {number[][]} */
 const trails = [[], []];
+/** The revision of each pair after this tab's last edit of it. @type {Map<number, string>} */
+const leftAt = new Map();
 
 export function point() {
   highlight();
@@ -87,6 +89,7 @@ async function save(action) {
   });
   if (action.do !== "undo" && action.do !== "redo") trails[1] = [];
   trails[action.do === "undo" ? 1 : 0].push(pair);
+  leftAt.set(pair, answer.revision);
   Object.assign(saved, { textContent: "✓ Saved", className: "" });
   tell();
   await show(answer);
@@ -95,7 +98,11 @@ async function save(action) {
 /** Undoes or redoes this tab's last edit, wherever it was, or else the open pair's. @param {0 | 1} way */
 async function retrace(way) {
   const pair = trails[way].pop() ?? state.pair.pair;
-  if (pair !== state.pair.pair) await open(pair);
+  if (pair !== state.pair.pair) {
+    await open(pair);
+    if (state.pair.revision !== leftAt.get(pair))
+      return tell("This pair has changed since your edit. Look at it first.");
+  }
   const step = ["undo", "redo"][way];
   if (state.pair.history[way]) await save({ do: step });
   else tell(`There is nothing to ${step}.`);
@@ -173,8 +180,8 @@ function comment(nodes) {
 
 async function finish() {
   const { finished, lines, outdated } = state.pair;
-  if (!finished || lines.some((line) => line.status === "disputed")) await save({ do: "finish" });
   if (outdated.length) return tell("Restore or dismiss the earlier decisions first.");
+  if (!finished || lines.some((line) => line.status === "disputed")) await save({ do: "finish" });
   const next = await nextOpen();
   if (next === undefined) tell("Every pair of this list is finished.");
   await open(next);

@@ -108,8 +108,8 @@ export function showExport() {
     html(
       "label",
       {},
-      html("input", { type: "checkbox", id: "decided" }),
-      "Leave out undecided links",
+      html("input", { type: "checkbox", id: "finished-only" }),
+      "Only the work on finished pairs",
     ),
   );
   fields.addEventListener("keydown", (event) => event.key === "Enter" && write.click());
@@ -119,7 +119,7 @@ export function showExport() {
 export async function writeExport() {
   const format = dialog.querySelector("[name=format]:checked")?.getAttribute("value") ?? "";
   byId("outcome").textContent = "Writing…";
-  const files = await api.export(format, dialog.querySelector("#decided:checked") !== null);
+  const files = await api.export(format, dialog.querySelector("#finished-only:checked") !== null);
   dialog
     .querySelector("output")
     ?.replaceChildren("Written:", ...files.map((file) => html("code", {}, file)));

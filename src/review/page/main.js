@@ -59,7 +59,9 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const button = event.target instanceof Element ? event.target.closest("button") : null;
   const { command, argument } = button?.dataset ?? {};
-  if (command) run(() => commands[command](argument ?? ""));
+  // A double click must not finish the next pair unseen.
+  if (command && (command !== "finish" || event.detail < 2))
+    run(() => commands[command](argument ?? ""));
   // After a click with the mouse, Space and Enter go on working on the picture.
   if (event.detail > 0) button?.blur();
 });

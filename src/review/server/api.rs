@@ -113,7 +113,7 @@ async fn retrain(State(review): Shared) -> Answer<usize> {
 struct Export {
     format: String,
     #[serde(default)]
-    decided_only: bool,
+    finished_only: bool,
 }
 
 async fn export(State(review): Shared, Json(export): Json<Export>) -> Answer {
@@ -123,6 +123,6 @@ async fn export(State(review): Shared, Json(export): Json<Export>) -> Answer {
         "links" => PairFormat::Links,
         _ => return Err(Error::Arguments("export stockholm, jsonl or links".into()).into()),
     };
-    let files = review.lock().await.export(format, export.decided_only)?;
+    let files = review.lock().await.export(format, export.finished_only)?;
     Ok(Json(files.iter().map(|file| file.to_string_lossy()).collect()))
 }

@@ -42,7 +42,7 @@ fn an_adjudicator_starts_from_what_both_made() {
     let served = Served::new(&scratch, both);
     assert_eq!(served.search("is:disputed"), [0]);
     assert_eq!(served.edit(0, step("finish"))["counts"]["disputed"], 0);
-    let links = scratch.ok("review s.penn t.penn --decided-only");
+    let links = scratch.ok("review s.penn t.penn --finished-only");
     assert_eq!(links, "0:3-0:3=1.0000 0:1-0:1=1.0000 1:2?1:2=1.0000\n\n");
 }
 
@@ -51,8 +51,9 @@ fn own_work_is_compared_with_a_journal_or_any_export() {
     let scratch = two_annotators();
     for file in ["second.review", "second.jsonl", "second.xml", "second.links"] {
         if !file.ends_with("review") {
-            scratch
-                .ok(&format!("review s.penn t.penn --work second.review --decided-only -o {file}"));
+            scratch.ok(&format!(
+                "review s.penn t.penn --work second.review --finished-only -o {file}"
+            ));
         }
         let run = scratch
             .run(&format!("review s.penn t.penn --work first.review --compare {file} --to links"));
@@ -61,4 +62,20 @@ fn own_work_is_compared_with_a_journal_or_any_export() {
     let served = Served::new(&scratch, "s.penn t.penn --work first.review --compare second.review");
     assert_eq!(status(&served.pair(0), 3, 3), "disputed");
     assert_eq!(status(&served.edit(0, accept(3, 3, "good")), 3, 3), "accepted");
+}
+
+#[test]
+fn half_done_pairs_of_an_export_are_not_compared() {
+    let scratch = Scratch::new();
+    for (name, action) in [("first", step("finish")), ("second", accept(9, 9, "good"))] {
+        let served = Served::new(&scratch, &format!("s.penn t.penn --work {name}.review"));
+        served.edit(0, action);
+        served.edit(1, step("finish"));
+    }
+    for file in ["second.jsonl", "second.xml", "second.links"] {
+        scratch.ok(&format!("review s.penn t.penn --work second.review -o {file}"));
+        let run = scratch
+            .run(&format!("review s.penn t.penn --work first.review --compare {file} --to links"));
+        assert_mentions(&run.err, &[" on 1 pair,"]);
+    }
 }

@@ -164,3 +164,29 @@ fn each_file_with_both_sides_keeps_its_own_work() {
     assert_eq!(status(&Served::new(&scratch, "all/b.jsonl").pair(0), 15, 13), "rejected");
     assert_eq!(Served::new(&scratch, "all").search("is:edited"), [10]);
 }
+
+#[test]
+fn a_pair_that_is_parsed_anew_is_flagged_and_its_copy_left_alone() {
+    let (scratch, trees) = (Scratch::new(), "(S (A a) (B b))\n(S (C c) (D d))\n(S (A a) (B b))");
+    scratch.write("s.penn", trees);
+    scratch.write("t.penn", trees);
+    let comment = |nodes: Value, text| json!({ "do": "comment", "nodes": nodes, "text": text });
+    let served = Served::sample(&scratch);
+    for action in [reject(0, 0), comment(json!([1, 1]), "kept"), comment(Value::Null, "old")] {
+        served.edit(0, action);
+    }
+    drop(served);
+
+    scratch.write("s.penn", trees.replacen("(B b)", "(X (B b))", 1));
+    let served = Served::sample(&scratch);
+    assert_eq!((served.search("is:flagged"), served.search("is:edited")), (vec![0], vec![]));
+    assert_eq!(served.try_edit(&served.pair(0), step("finish")).unwrap().0, 400);
+    served.edit(0, accept(1, 1, "good"));
+    served.edit(0, comment(Value::Null, "new"));
+    let pair = served.edit(0, step("restore"));
+    assert_eq!(status(&pair, 0, 0), "rejected");
+    let comments = pair["comments"].as_array().unwrap().iter();
+    assert_eq!(Vec::from_iter(comments.map(|comment| &comment["text"])), ["new", "kept"]);
+    drop(served);
+    assert_eq!(Served::sample(&scratch).search("is:edited"), [0]);
+}

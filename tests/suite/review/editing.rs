@@ -52,12 +52,11 @@ fn exports_sign_each_decision_and_leave_the_inputs_alone() {
     let links = pairs[1]["links"].as_array().unwrap();
     assert_eq!(links.len(), finished["lines"].as_array().unwrap().len());
     assert!(pairs[1]["finished"] == true && links.iter().all(|link| link["author"] == "first"));
-    let decided = scratch.ok("review s.penn t.penn --decided-only");
-    assert_eq!(decided.lines().next(), Some("4:5?4:5=1.0000"));
-    assert_eq!(decided.lines().filter(|line| !line.is_empty()).count(), 2);
+    assert!(scratch.ok("review s.penn t.penn --to links").contains("4:5?4:5=1.0000"));
 
+    served.edit(0, step("finish"));
     for _ in 0..2 {
-        served.ask("export", Some(json!({ "format": "stockholm", "decidedOnly": true })));
+        served.ask("export", Some(json!({ "format": "stockholm", "finishedOnly": true })));
     }
     assert_eq!(scratch.read("reviewed-1/s.xml"), scratch.read("reviewed-2/s.xml"));
     let again = json_lines(&scratch.ok("convert reviewed-2/s.xml --to jsonl"));
@@ -69,6 +68,29 @@ fn exports_sign_each_decision_and_leave_the_inputs_alone() {
         &["lose data"],
     );
     assert_eq!(scratch.read("s.penn"), crate::support::sample("source.penn"));
+}
+
+#[test]
+fn no_export_passes_a_half_done_pair_for_a_whole_one() {
+    let scratch = Scratch::new();
+    let served = Served::sample(&scratch);
+    served.edit(0, accept(9, 9, "good"));
+    served.edit(1, step("finish"));
+    for file in ["gold.jsonl", "gold.xml", "done.links"] {
+        let run = scratch.run(&format!("review s.penn t.penn --finished-only -o {file}"));
+        assert_mentions(&run.err, &["1 unfinished pair", "pair 1"]);
+        let run = scratch.run(&format!("train s.penn t.penn --gold {file} -o model"));
+        assert_mentions(&run.err, &["(1 corrected)"]);
+    }
+
+    // A pair that is half done in the input keeps the proposals which show that it is.
+    scratch.ok("review s.penn t.penn -o all.jsonl");
+    Served::new(&scratch, "all.jsonl").edit(2, step("finish"));
+    scratch.ok("review all.jsonl --finished-only -o again.jsonl");
+    let [all, again] = ["all.jsonl", "again.jsonl"].map(|file| json_lines(&scratch.read(file)));
+    assert_eq!(again[0]["links"], all[0]["links"]);
+    assert!(again[3]["links"].as_array().is_none_or(Vec::is_empty));
+    assert_ne!(Served::new(&scratch, "again.jsonl").pair(3)["lines"], json!([]));
 }
 
 #[test]
@@ -88,11 +110,14 @@ fn a_project_changes_only_where_it_was_edited() {
     let given = [twice, entry(old, 2, 2), entry(old, 3, 3), entry(old, 4, 999)];
     scratch.write("p/links.xml", project(&given));
 
-    let served = Served::new(&scratch, "p/links.xml --author first");
+    let served = Served::new(&scratch, "p/links.xml --author first --threshold 1");
     assert_eq!(line(&served.pair(0)["lines"], 3, 3)["author"], "second");
     served.edit(0, reject(3, 3));
     served.edit(0, accept(5, 5, "fuzzy"));
-    scratch.ok("review p/links.xml --decided-only -o p/out.xml");
+    scratch.ok("review p/links.xml --finished-only -o p/early.xml");
+    assert_eq!(scratch.read("p/early.xml"), project(&given));
+    served.edit(0, step("finish"));
+    scratch.ok("review p/links.xml --finished-only -o p/out.xml");
     let today = &humantime::format_rfc3339(std::time::SystemTime::now()).to_string()[..10];
     let changed = entry(&format!(r#"type="fuzzy" last_change="{today}" author="first""#), 3, 3);
     assert_eq!(scratch.read("p/out.xml"), project(&[given[0].clone(), given[3].clone(), changed]));
