@@ -2,7 +2,7 @@
 
 use super::beads::{self, Unpaired};
 use super::files::{FileOrder, list_folder, pair_files};
-use super::pairing::{Pairing, StepCheck, require_trees};
+use super::pairing::{Pairing, StepCheck, require_trees, without_trailing_blanks};
 use crate::corpus::{Bead, Oversize, ParallelTreebank};
 use crate::format::stockholm::Project;
 use crate::format::{Format, ReadOptions, Source, bitext, dublin, jsonl};
@@ -281,10 +281,17 @@ fn read_document(
         }
     };
     document.is_tiger = sources.iter().all(|source| source.format() == Format::TigerXml);
+    let are_texts = sources.each_ref().map(|source| source.format() == Format::Text);
     let [source, target] = sources;
     let (source, target) =
         rayon::join(|| source.read_treebank(progress), || target.read_treebank(progress));
-    let sides = [source?, target?];
+    let mut sides = [source?, target?];
+    for side in (0..2).filter(|&side| are_texts[side]) {
+        let lengths = sides[side].trees.iter().map(|tree| tree.len());
+        let count = without_trailing_blanks(lengths, sides[1 - side].trees.len());
+        sides[side].trees.truncate(count);
+        sides[side].lines.truncate(count);
+    }
     sides.iter().try_for_each(require_trees)?;
     let beads = document.project.as_ref().map(|(_, project)| project.beads(&sides)).transpose()?;
     Ok((document, Content::Unpaired(Unpaired { sides, beads: beads.unwrap_or_default() })))

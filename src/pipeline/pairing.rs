@@ -49,6 +49,17 @@ pub(super) fn tree_opening(tree: &Tree) -> String {
     opening(tree.words().map(|word| tree.word(word)))
 }
 
+/// How many sentences of a text count, given their `lengths`: blank lines at its end do not, once
+/// they are past the `other` side's last sentence.
+pub(super) fn without_trailing_blanks(
+    lengths: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator,
+    other: usize,
+) -> usize {
+    let all = lengths.len();
+    let blanks = lengths.rev().take_while(|&length| length == 0).count();
+    (all - blanks).max(other).min(all)
+}
+
 /// An empty file is what a failed export leaves.
 pub(super) fn require_trees(side: &Treebank) -> Result<()> {
     if side.trees.is_empty() { Err(holds_none(&side.name, "tree")) } else { Ok(()) }

@@ -1,7 +1,7 @@
 //! Tree pairs a stretch at a time, so that a saved model can align any amount of them.
 
 use super::LoadOptions;
-use super::pairing::{Outline, check_outlines};
+use super::pairing::{Outline, check_outlines, without_trailing_blanks};
 use crate::Result;
 use crate::corpus::{ParallelTreebank, Treebank};
 use crate::format::{Format, Input, Lines, Source, bitext, jsonl};
@@ -47,6 +47,7 @@ pub fn stream_trees(
     let mut waiting = sources
         .each_ref()
         .map(|source| Treebank { name: source.name().into(), ..Treebank::default() });
+    let are_texts = sources.each_ref().map(|source| source.format() == Format::Text);
     let [source, target] = sources.map(Source::blocks);
     let (mut readers, mut ended) = ([source?, target?], [false; 2]);
     let (mut lengths, mut lines) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
@@ -70,6 +71,10 @@ pub fn stream_trees(
         } else if ended[1 - side] {
             (waiting[side].trees, waiting[side].lines) = Default::default();
         }
+    }
+    for side in (0..2).filter(|&side| are_texts[side]) {
+        let count = without_trailing_blanks(lengths[side].iter().copied(), lengths[1 - side].len());
+        lengths[side].truncate(count);
     }
     let outlines = [0, 1].map(|side| Outline {
         name: &waiting[side].name,

@@ -64,7 +64,13 @@ fn most_of_the_samples_phrases_are_found_without_its_trees() {
         assert!(figures["non-lexical"]["recall"].as_f64().unwrap() > least, "{files}: {figures}");
     }
     scratch.ok("train s.penn t.txt -o model");
-    assert_eq!(scratch.ok("align s.penn t.txt --model model").lines().count(), 200);
+    let links = scratch.ok("align s.penn t.txt --model model");
+    assert_eq!(links.lines().count(), 200);
+
+    // Neither blank lines at the end nor decomposed accents change anything.
+    scratch.write("saved.txt", scratch.read("t.txt").replace('é', "e\u{301}") + "\n \n");
+    assert_eq!(scratch.ok("align s.penn saved.txt --model model"), links);
+    assert_eq!(scratch.ok("align s.penn saved.txt"), scratch.ok("align s.penn t.txt"));
 }
 
 proptest! {

@@ -1,6 +1,7 @@
 //! Cues are combinations of labels, tags and words around a hypothesis. They are opaque symbols, so
 //! nothing depends on a language or a label set: what each is worth is learned from the corpus.
 
+use crate::corpus::fold_case;
 use crate::nodes::Candidates;
 use crate::tree::Span;
 use xxhash_rust::xxh3::xxh3_64;
@@ -39,12 +40,13 @@ pub(super) struct Symbols {
 }
 
 impl Symbols {
-    /// Each word in lower case, with its tag. A word without a tag is its own.
+    /// Each word as the word models know it, with its tag. A word without a tag is its own.
     pub fn of_words(candidates: &Candidates<'_>) -> Vec<[u64; 2]> {
         let symbols = candidates.words().iter().zip(candidates.tags()).map(|((_, word), tag)| {
-            let word = match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            let word = match word.is_ascii() && !word.bytes().any(|byte| byte.is_ascii_uppercase())
+            {
                 true => xxh3_64(word.as_bytes()),
-                false => xxh3_64(word.to_lowercase().as_bytes()),
+                false => xxh3_64(fold_case(word).as_bytes()),
             };
             [word, if tag.is_empty() { word } else { xxh3_64(tag.as_bytes()) }]
         });

@@ -6,6 +6,7 @@ use crate::nodes::{Candidates, Decided, Greedy, Hypothesis, Overlap, Search};
 use crate::tree::Span;
 use crate::words::Posteriors;
 use std::cmp::Reverse;
+use unicode_normalization::UnicodeNormalization;
 
 /// Hypotheses with no more overlap than this are hopeless.
 const FLOOR: f64 = 0.1;
@@ -76,7 +77,9 @@ impl<'a> Survey<'a> {
             for (at, (_, word)) in candidates[side].words().iter().enumerate() {
                 let counts = !mass.is_mark(side, at as u32);
                 // No word counts for more than a long compound.
-                sums[at + 1] = sums[at] + u32::from(counts) * word.chars().take(64).count() as u32;
+                let letters =
+                    if word.is_ascii() { word.len() } else { word.nfc().take(64).count() };
+                sums[at + 1] = sums[at] + u32::from(counts) * letters.min(64) as u32;
             }
             sums
         });
