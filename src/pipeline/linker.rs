@@ -1,8 +1,8 @@
 //! All that has been learned of one corpus, kept so that its pairs can be linked again and again.
 
 use super::node_model::NodeModel;
-use super::pair_job::{Explained, PairJob, Sentences};
-use super::{AlignOptions, Model, Scoring, Summary, Words, second_opinion};
+use super::pair_job::{PairJob, Sentences};
+use super::{AlignOptions, Explained, Model, Scoring, Summary, Words, second_opinion};
 use crate::corpus::{Bitext, Glossary, PairLinks, ParallelText, ParallelTreebank};
 use crate::nodes::Habits;
 use crate::tree::Yields;

@@ -1,16 +1,13 @@
-//! Linking one pair: settling its trees, keeping what was decided, and finding the rest.
+//! Linking the pairs of a corpus: settling their trees, keeping what was decided, finding the rest.
 
 use super::Summary;
+use super::scene::{Explained, Scene};
 use crate::Progress;
-use crate::corpus::{Author, Bitext, Key, NodeLink, PairLinks, ParallelTreebank, Vocabulary};
+use crate::corpus::{Bitext, Key, NodeLink, PairLinks, ParallelTreebank, Vocabulary};
 use crate::format::links::link_name;
-use crate::nodes::{
-    self, Candidates, Decided, Evidence, Hypothesis, ParseChoice, Procedure, Scorer, Search,
-    Verdict,
-};
-use crate::tree::{NodeId, Span, Tree, Yields};
+use crate::nodes::{self, Candidates, Decided, Evidence, ParseChoice, Procedure, Scorer, Search};
+use crate::tree::{Tree, Yields};
 use crate::words::WordModel;
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 /// Pairs are linked so many at a time, so that their results need not all wait at once.
@@ -32,33 +29,6 @@ pub(super) struct PairJob<'a> {
     /// For a pair with a side of plain text.
     pub strings: Procedure<'a>,
     pub parses: (ParseChoice, &'a dyn Scorer),
-}
-
-/// One hypothesis of a pair, and what became of it.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Explained {
-    /// The source and the target node; on a side of plain text, the root.
-    pub nodes: [NodeId; 2],
-    /// Their yields, in tree order.
-    pub spans: [Span; 2],
-    /// Their labels.
-    pub labels: [String; 2],
-    /// Their words, each with its sentence offset, in sentence order.
-    pub words: [Vec<(usize, String)>; 2],
-    /// A decided link that the scorer did not propose has none.
-    pub score: Option<f64>,
-    /// Why it is linked or not. A link that blocks it is in the same list.
-    pub verdict: Verdict,
-}
-
-/// A pair that is ready for its search.
-struct Scene<'a> {
-    trees: [&'a Tree; 2],
-    candidates: [Candidates<'a>; 2],
-    evidence: Evidence<'a>,
-    decided: Decided,
-    procedure: Procedure<'a>,
 }
 
 /// What became of a pair. It has new trees if it had a string or an n-best list.
@@ -129,25 +99,13 @@ impl PairJob<'_> {
             summary.cut_short.extend(found.is_cut_short.then_some(0));
             let new_trees = (!is_settled).then(|| scene.settled_trees(&found.links));
             let induced = new_trees.as_ref().map(|trees| trees.each_ref().map(Candidates::of_tree));
-            let offered = induced.as_ref().unwrap_or(&scene.candidates);
             links.nodes.reserve_exact(found.links.len());
             links.nodes.extend(scene.node_links(&found.links, induced.as_ref()));
             links.nodes.sort_by_key(NodeLink::nodes);
             links.words = scene.evidence.posteriors.links();
             links.words.shrink_to_fit();
             links.scorer = Some(scene.procedure.scorer.name().into());
-            for side in 0..2 {
-                let made = found.links.iter().map(|link| link.spans(&scene.candidates));
-                let all = made.chain(scene.decided.accepted.iter().copied());
-                let mut linked: Vec<_> = all.map(|spans| spans[side]).collect();
-                linked.sort_unstable();
-                linked.dedup();
-                summary.nodes += offered[side].len();
-                summary.linked_nodes += linked.len().min(offered[side].len());
-                summary.induced_trees += usize::from(scene.candidates[side].is_string());
-                summary.later_parses +=
-                    usize::from(!std::ptr::eq(scene.trees[side], old_trees[side]));
-            }
+            scene.count(&found.links, induced.as_ref().unwrap_or(&scene.candidates), &mut summary);
             drop(induced);
             new_trees
         });
@@ -201,85 +159,6 @@ impl PairJob<'_> {
         summary
     }
 }
-
-impl Scene<'_> {
-    fn find(&self, given: &PairLinks) -> nodes::Found {
-        if given.finished {
-            return nodes::Found::default();
-        }
-        self.procedure.links(&self.candidates, self.evidence, &self.decided)
-    }
-
-    fn settled_trees(&self, links: &[Hypothesis]) -> [Tree; 2] {
-        [0, 1].map(|side| {
-            if !self.candidates[side].is_string() {
-                return self.trees[side].chosen();
-            }
-            let spans = links.iter().map(|link| {
-                let [own, partner] = [side, 1 - side]
-                    .map(|side| self.candidates[side][link.indices()[side] as usize]);
-                (own.span, partner.label)
-            });
-            let induced = self.trees[side].induced(spans.collect(), self.trees[1 - side]);
-            induced.expect("the spans of well-formed links do not cross")
-        })
-    }
-
-    /// `settled` are the candidates of the new trees, if there are any.
-    fn node_links(
-        &self,
-        links: &[Hypothesis],
-        settled: Option<&[Candidates<'_>; 2]>,
-    ) -> impl Iterator<Item = NodeLink> {
-        let by_span: Option<[HashMap<Span, NodeId>; 2]> = settled.map(|sides| {
-            sides.each_ref().map(|side| side.iter().map(|node| (node.span, node.node)).collect())
-        });
-        links.iter().map(move |link| {
-            let [source, target] = [0, 1].map(|side| {
-                let candidate = self.candidates[side][link.indices()[side] as usize];
-                by_span.as_ref().map_or(candidate.node, |nodes| nodes[side][&candidate.span])
-            });
-            let kind = self.procedure.scorer.kind(link.score);
-            NodeLink { source, target, kind, score: link.score as f32, author: Author::Treelink }
-        })
-    }
-
-    fn explain(&self, links: &[Hypothesis]) -> Vec<Explained> {
-        let Self { candidates, decided, procedure, .. } = self;
-        // Of two entries for one link, the first is kept.
-        let mut all = links.to_vec();
-        all.extend(procedure.hypotheses(candidates, self.evidence, &decided.accepted));
-        all.extend(decided.accepted.iter().chain(&decided.rejected).filter_map(|spans| {
-            let [source, target] = [0, 1]
-                .map(|side| candidates[side].iter().position(|node| node.span == spans[side]));
-            Some(Hypothesis { source: source? as u32, target: target? as u32, score: 0.0 })
-        }));
-        all.sort_by_key(|hypothesis| hypothesis.indices());
-        all.dedup_by_key(|hypothesis| hypothesis.indices());
-        all.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let explained = |hypothesis: &Hypothesis| {
-            let nodes = [0, 1].map(|side| candidates[side][hypothesis.indices()[side] as usize]);
-            let words = [0, 1].map(|side| {
-                let words = candidates[side].words()[nodes[side].span.range()].iter();
-                let mut words: Vec<_> = words.map(|&(at, word)| (at, word.to_owned())).collect();
-                words.sort_unstable();
-                words
-            });
-            Explained {
-                nodes: nodes.map(|node| node.node),
-                spans: nodes.map(|node| node.span),
-                labels: nodes.map(|node| node.label.into()),
-                words,
-                score: Some(hypothesis.score).filter(|&score| score > 0.0),
-                verdict: procedure.verdict(candidates, hypothesis, decided, links),
-            }
-        };
-        all.iter().take(MOST_EXPLAINED).map(explained).collect()
-    }
-}
-
-/// The published scores give a long pair millions of hypotheses.
-const MOST_EXPLAINED: usize = 20_000;
 
 /// The last step of [`align`](super::align), with any word model, scorer and search. `bitext` is
 /// that of `corpus`.
