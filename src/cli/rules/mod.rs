@@ -140,7 +140,9 @@ impl Arguments {
                 Some(mut trees) => {
                     drop(text);
                     let summary = self.link(&mut trees, model.as_ref(), &mut outputs, console)?;
-                    (count_all(Pairs::Trees(&trees.corpus))?, summary)
+                    let counter = count_all(Pairs::Trees(&trees.corpus))?;
+                    files::abandon(trees);
+                    (counter, summary)
                 }
                 None => {
                     let lengths = |pair| text.lengths(pair);
