@@ -4,8 +4,9 @@ use crate::console::{Console, count};
 use crate::{Failure, files};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use treelink::corpus::MAX_WORDS;
 use treelink::extract::SourceFilter;
-use treelink::format::{Input, Output};
+use treelink::format::{Encoding, Input, Output};
 use treelink::pipeline::translation::{Summary, Translator, read_source};
 use treelink::translate::{Grammar, Objective, Options};
 use treelink::{Error, Progress};
@@ -46,6 +47,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     derivations: Option<PathBuf>,
 
+    /// The encoding of text that is not UTF-8, such as latin1 or gbk
+    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
+    encoding: Option<&'static Encoding>,
+
     /// How many derivations --choose translation draws [default: 1000]
     #[arg(long, value_name = "N")]
     samples: Option<NonZeroUsize>,
@@ -57,7 +62,7 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  treelink rules source.penn target.penn --kind fragment --filter test.txt -o fragments.txt
+  treelink rules source.penn target.penn --kind fragment -o fragments.txt
   treelink translate --rules fragments.txt test.txt -o output.txt
   treelink translate --rules fragments.txt test.txt --choose shortest --json
   echo 'la casa roja' | treelink translate --rules rules.txt --n-best 5 --distinct";
@@ -72,9 +77,13 @@ impl Arguments {
         let output = Output::create(&self.output)?;
         let derivations = self.derivations.as_ref().map(Output::create).transpose()?;
         // A pipe is answered line by line. Of a file it is known beforehand which rules it needs.
-        let text =
-            self.input.is_file().then(|| read_source(Input::open(&self.input)?)).transpose()?;
-        let pipe = text.is_none().then(|| Input::open(&self.input)).transpose()?;
+        let text = self
+            .input
+            .is_file()
+            .then(|| read_source(Input::open_as(&self.input, self.encoding)?))
+            .transpose()?;
+        let pipe =
+            text.is_none().then(|| Input::open_as(&self.input, self.encoding)).transpose()?;
         console.begin("reading rules", None);
         let grammar = Grammar::read(
             Input::open(&self.rules)?,
@@ -102,11 +111,14 @@ impl Arguments {
         };
         let progress: &dyn Progress = if self.output == Path::new("-") { &() } else { console };
         progress.begin("translating", text.as_ref().map(|text| text.len()));
-        text.iter().try_for_each(|text| {
-            translator.translate(&self.input.to_string_lossy(), text, progress)
-        })?;
+        text.iter().try_for_each(|text| translator.translate(text, progress))?;
         pipe.into_iter().try_for_each(|pipe| translator.stream(pipe, progress))?;
         let Translator { output, derivations, summary, .. } = translator;
+        for line in &summary.too_long {
+            console.report(format_args!(
+                "warning: line {line} is passed through: it has over {MAX_WORDS} words"
+            ));
+        }
         Output::commit_all(derivations.into_iter().chain([output]))?;
         console.summary(format_args!(
             "{}, {} not covered, {} passed through",

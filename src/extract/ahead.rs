@@ -12,6 +12,9 @@ use rayon::prelude::*;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// A rule that is cut from more words than this, on both sides together, counts in proportion.
+const USUAL_WORDS: f64 = 40.0;
+
 impl Counter {
     /// An error if there are too many. Also finds the root totals, if they are to be known ahead.
     pub(super) fn count_ahead(&mut self, corpus: Pairs<'_>) -> Result<()> {
@@ -22,16 +25,26 @@ impl Counter {
             let matcher = filter.map(|filter| Matcher::new(filter, &self.names[0].words));
             let count = |pair: &mut Pair, n| {
                 let nest = batch.load(n, pair).0;
-                let Some(matcher) = &matcher else {
-                    return (nest.roots().map(|root| nest.sum(root, &|_| 1.0)).sum(), Vec::new());
-                };
-                let sieve = matcher.sieve(batch.sides[0].get(n)[0], &nest);
-                (self.count_admitted(&nest, sieve, &tried), self.root_totals(&nest))
+                let mut sieve =
+                    matcher.as_ref().map(|matcher| matcher.sieve(batch.sides[0].get(n)[0], &nest));
+                let [mut rules, mut bulk] = [0.0; 2];
+                for root in nest.roots() {
+                    let own = match &mut sieve {
+                        Some(sieve) => self.count_admitted(&nest, root, sieve, &tried),
+                        None => nest.sum(root, &|_| 1.0),
+                    };
+                    let words: usize =
+                        nest.links[root].site.spans.iter().map(|span| span.len()).sum();
+                    rules += own;
+                    bulk += own * (words as f64 / USUAL_WORDS).max(1.0);
+                }
+                ([rules, bulk], sieve.map(|_| self.root_totals(&nest)).unwrap_or_default())
             };
-            let counts: Vec<(f64, _)> =
+            let counts: Vec<([f64; 2], Vec<_>)> =
                 (0..batch.pairs.len()).into_par_iter().map_init(Pair::default, count).collect();
-            for ((rules, totals), pair) in counts.into_iter().zip(batch.pairs) {
+            for (([rules, bulk], totals), pair) in counts.into_iter().zip(batch.pairs) {
                 self.composed += rules;
+                self.bulk += bulk;
                 if rules > largest.0 {
                     largest = (rules, self.pairs + pair + 1);
                 }
@@ -44,13 +57,17 @@ impl Counter {
             }
         }
         tracing::info!(occurrences = self.composed, "counted ahead");
-        if self.composed <= self.max_rules as f64 {
+        if self.bulk <= self.max_rules as f64 {
             return Ok(());
         }
         let figure =
             |n: f64| if n < 1e15 { format!("{n}") } else { format!("{:.2e}", n.min(f64::MAX)) };
+        let length = match self.composed <= self.max_rules as f64 {
+            true => format!(" so long that they count as {}", figure(self.bulk.ceil())),
+            false => String::new(),
+        };
         Err(Error::Job(format!(
-            "link depth {} gives {}{} rules, over the limit of {}; pair {} alone gives {}. Lower --depth, \
+            "link depth {} gives {}{} rules{length}, over the limit of {}; pair {} alone gives {}. Lower --depth, \
              set --max-children, --max-gaps or --max-length, or raise --max-rules",
             bound(self.settings.limits.depth),
             if tried.into_inner() > self.max_rules { "at least " } else { "" },
@@ -63,21 +80,23 @@ impl Counter {
 
     /// No formula gives these, so they are walked through, but only until all threads together have
     /// `tried` too many.
-    fn count_admitted(&self, nest: &Nest, mut sieve: Sieve<'_>, tried: &AtomicU64) -> f64 {
-        let of_root = |root| {
-            if sieve.admits(root, &nest.deepest(root)) {
-                return nest.sum(root, &|_| 1.0);
-            }
-            let (rules, goes_on) =
-                (Cell::new(0.0), Cell::new(tried.load(Relaxed) <= self.max_rules));
-            let admits = |gaps: &[usize]| goes_on.get() && sieve.admits(root, gaps);
-            nest.composed(root, Some(admits), |_| {
-                rules.set(rules.get() + 1.0);
-                goes_on.set(tried.fetch_add(1, Relaxed) < self.max_rules);
-            });
-            rules.get()
-        };
-        nest.roots().map(of_root).sum()
+    fn count_admitted(
+        &self,
+        nest: &Nest,
+        root: usize,
+        sieve: &mut Sieve<'_>,
+        tried: &AtomicU64,
+    ) -> f64 {
+        if sieve.admits(root, &nest.deepest(root)) {
+            return nest.sum(root, &|_| 1.0);
+        }
+        let (rules, goes_on) = (Cell::new(0.0), Cell::new(tried.load(Relaxed) <= self.max_rules));
+        let admits = |gaps: &[usize]| goes_on.get() && sieve.admits(root, gaps);
+        nest.composed(root, Some(admits), |_| {
+            rules.set(rules.get() + 1.0);
+            goes_on.set(tried.fetch_add(1, Relaxed) < self.max_rules);
+        });
+        rules.get()
     }
 
     /// The root tokens and the count of the rules of each link.

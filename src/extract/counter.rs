@@ -51,8 +51,9 @@ pub struct Counter {
     pub(super) pruning: Pruning,
     /// Known ahead, if the rules that the filter rejects are never made.
     pub(super) roots: Option<RootTotals>,
-    /// The occurrences of composed rules so far, and their limit.
+    /// The occurrences of composed rules so far; the same with long ones counting more; its limit.
     pub(super) composed: f64,
+    pub(super) bulk: f64,
     pub(super) max_rules: u64,
 }
 
@@ -86,6 +87,7 @@ impl Counter {
             roots: (can_sieve && pruning.filter.is_some()).then(RootTotals::default),
             pruning,
             composed: 0.0,
+            bulk: 0.0,
             max_rules: resources.max_rules,
         })
     }

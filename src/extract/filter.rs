@@ -6,6 +6,11 @@ use crate::corpus::{Key, Text, Vocabulary};
 use crate::rule::Symbol;
 use foldhash::HashMap;
 
+/// A word as tokenised text has it: with `_` for each space.
+pub(crate) fn as_token(word: &str) -> std::borrow::Cow<'_, str> {
+    if word.contains(' ') { word.replace(' ', "_").into() } else { word.into() }
+}
+
 /// Source sentences that are to be translated.
 #[derive(Debug, Clone, Default)]
 pub struct SourceFilter {
@@ -35,7 +40,7 @@ impl SourceFilter {
 
     /// The key of a word, if any sentence has it.
     pub fn key(&self, word: &str) -> Option<Key> {
-        self.vocabulary.get(word)
+        self.vocabulary.get(&as_token(word))
     }
 
     /// Whether one sentence has these words in this order, with one word or more for each gap.

@@ -28,6 +28,7 @@ mod weigh;
 pub use batch::Pairs;
 pub use counter::{Counter, Resources};
 pub use filter::SourceFilter;
+pub(crate) use filter::as_token;
 pub use linked::Skipped;
 pub use phrases::phrase_pairs;
 pub use settings::{Kind, Limits, RuleKind, Settings, Syntax};

@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// A node may have exponentially many derivations of one text. After so many repeats in a row it is
-/// taken to have no new one.
-const PATIENCE: usize = 2000;
+/// A sentence may have exponentially many derivations of one text. So many repeats are passed over,
+/// and a hundred more for each text that is wanted. After that a node's first repeat ends its list.
+const PATIENCE: usize = 10_000;
 
 /// An edge, and the rank of the derivation that each of its tails takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,7 @@ struct State {
 struct Ranking<'a, 'f> {
     forest: &'f Forest<'a, 'f>,
     distinct: bool,
+    patience: usize,
     states: HashMap<Node, State>,
 }
 
@@ -41,8 +42,12 @@ pub(super) fn derivations<'a>(
     most: usize,
     distinct: bool,
 ) -> Vec<(Derivation<'a>, f64)> {
-    let mut ranking =
-        Ranking { forest, distinct: distinct && most > 1, states: HashMap::default() };
+    let mut ranking = Ranking {
+        forest,
+        distinct: distinct && most > 1,
+        patience: most.saturating_mul(100).saturating_add(PATIENCE),
+        states: HashMap::default(),
+    };
     let root = forest.root().0;
     let nth = |rank| {
         let (choice, mut steps) = (ranking.nth(root, rank)?, Vec::new());
@@ -69,17 +74,16 @@ impl Ranking<'_, '_> {
                 ..State::default()
             }
         });
-        let mut repeats = 0;
+
         while state.found.len() <= rank
             && let Some(choice) = self.next(&mut state)
         {
             if self.is_new(node, choice, &mut state) {
                 state.found.push(choice);
-                repeats = 0;
-            } else if repeats == PATIENCE {
+            } else if self.patience == 0 {
                 (state.last, state.candidates) = Default::default();
             } else {
-                repeats += 1;
+                self.patience -= 1;
             }
         }
         let choice = state.found.get(rank).copied();

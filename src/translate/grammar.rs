@@ -7,7 +7,7 @@
 use super::cost::{self, Cost};
 use crate::Result;
 use crate::corpus::{Key, Vocabulary};
-use crate::extract::SourceFilter;
+use crate::extract::{SourceFilter, as_token};
 use crate::format::Input;
 use crate::format::rule_text::{self, Line};
 use crate::rule::{Rule, Symbol};
@@ -193,7 +193,7 @@ impl Builder {
         let mut prefix = EMPTY;
         for symbol in source {
             let last = match symbol {
-                Symbol::Word(word) => Last::Word(self.grammar.words.intern(word)),
+                Symbol::Word(word) => Last::Word(self.grammar.words.intern(&as_token(word))),
                 // Where rules have no labels, a gap's label asks nothing of them.
                 _ if sides[0].label().is_none() => Last::Gap(category),
                 Symbol::Gap { label, index } => {

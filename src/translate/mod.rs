@@ -88,6 +88,12 @@ pub struct Translation<'a> {
 }
 
 impl Grammar {
+    /// The translation that leaves every word as it is.
+    pub fn pass_through<'a>(&'a self, words: &'a [&'a str]) -> Translation<'a> {
+        let steps = (0..words.len()).map(|word| derivation::Step::Pass(word, None)).collect();
+        Translation { derivation: Derivation { grammar: self, words, steps }, log_probability: 0.0 }
+    }
+
     /// The best translations of a sentence, best first. There is at least one. A sentence of more
     /// than [`MAX_WORDS`] words is an error.
     pub fn translate<'a>(

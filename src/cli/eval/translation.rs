@@ -7,7 +7,7 @@ use treelink::eval::translation::{
     Bootstrap, Estimate, Language, Metric, References, Settings, Statistics, Tokenizer,
 };
 use treelink::format::translations::{self, Translated};
-use treelink::format::{Input, Output};
+use treelink::format::{Encoding, Input, Output};
 use treelink::{Error, Result};
 
 /// BLEU, chrF, NIST, METEOR, WER, PER and coverage of translations, with a paired bootstrap
@@ -34,6 +34,10 @@ pub struct Arguments {
     /// Let METEOR also match the stems of this language, such as es
     #[arg(long, value_name = "LANGUAGE")]
     stems: Option<Language>,
+
+    /// The encoding of text that is not UTF-8, such as latin1 or gbk
+    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
+    encoding: Option<&'static Encoding>,
 
     /// How many corpora the bootstrap draws
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -75,8 +79,9 @@ impl Arguments {
     pub fn run(&self, _: &Console) -> Result<(), Failure> {
         let paths = || self.reference.iter().chain(&self.systems);
         files::check_distinct(paths(), [&self.output])?;
-        let mut texts: Vec<_> =
-            paths().map(|path| translations::read(Input::open(path)?)).collect::<Result<_>>()?;
+        let mut texts: Vec<_> = paths()
+            .map(|path| translations::read(Input::open_as(path, self.encoding)?))
+            .collect::<Result<_>>()?;
         even_out(&mut texts, &paths().collect::<Vec<_>>())?;
         let systems = texts.split_off(self.reference.len());
         let settings =

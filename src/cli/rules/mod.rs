@@ -208,6 +208,9 @@ impl Arguments {
         if let Some(path) = &self.links {
             files::read_annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
         } else if uses_nodes && (!trees.has_links || self.method.is_chosen()) {
+            if model.is_none() {
+                self.warn_of_training(console);
+            }
             let read = self.sentences.corpus.options().read;
             let (summary, files) = self.method.align(corpus, read, model, console)?;
             outputs.extend(files);
@@ -225,6 +228,13 @@ impl Arguments {
         Ok(None)
     }
 
+    fn warn_of_training(&self, console: &Console) {
+        if self.writing.to == TableFormat::Counts {
+            console.report("warning: this shard's links are learned from it alone; for the table of one run, give \
+                 each shard its part of the whole corpus's links, or one --model");
+        }
+    }
+
     /// From `--word-links`, from the saved model, or from one that is trained now.
     fn word_links(
         &self,
@@ -240,6 +250,7 @@ impl Arguments {
         if let Some(model) = model {
             return Ok(pipeline::word_links(model.words(), &model.bitext(text())?, pairs));
         }
+        self.warn_of_training(console);
         let training = self.method.words.training.settings(self.sentences.corpus.options().read);
         let (bitext, posteriors) = Words::Train(&training).posteriors(text(), console)?;
         Ok(pipeline::word_links(&posteriors, &bitext, pairs))
@@ -261,6 +272,12 @@ fn require_trees(corpus: &ParallelTreebank, settings: &Settings) -> Result<(), F
 
 fn merge(shards: &[PathBuf], writing: &Writing, console: &Console) -> Result<(), Failure> {
     files::check_distinct(shards.iter().chain(&writing.filter), [&writing.output])?;
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) =
+        shards.iter().find(|path| path.canonicalize().is_ok_and(|file| !seen.insert(file)))
+    {
+        return Err(Failure::Usage(format!("{} is named twice", twice.display())));
+    }
     let (pruning, mut output) = (writing.pruning()?, Output::create(&writing.output)?);
     let resources = writing.resources(0, console);
     let counter =

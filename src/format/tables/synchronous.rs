@@ -37,7 +37,7 @@ fn joshua_escape(byte: u8) -> Option<&'static str> {
 /// cdec has no escapes, so only the words that it would misread get those of Moses.
 fn cdec_word(word: &str, out: &mut String, notes: &mut Notes) {
     if word == "|||" || word.len() > 2 && word.starts_with('[') && word.ends_with(']') {
-        notes.change("words that cdec would misread, written with Moses's escapes", 1);
+        notes.change("words that cdec would misread, written with XML escapes", 1);
         crate::format::moses::escape(word, out, notes);
     } else {
         notes.token(word, out, |_| None);

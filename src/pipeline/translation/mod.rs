@@ -1,13 +1,13 @@
 //! Translating text with a rule table.
 
 use super::{PairFormat, write_pairs};
-use crate::corpus::{PairLinks, ParallelTreebank, Text};
+use crate::corpus::{MAX_WORDS, PairLinks, ParallelTreebank, Text};
 use crate::format::bitext::{self, Factors};
 use crate::format::translations::{self, Candidate, Sentence};
 use crate::format::{Input, Lines, Output, links, penn, rule_text};
 use crate::translate::{Grammar, Options, Translation};
 use crate::tree::Tree;
-use crate::{Error, Progress, Result};
+use crate::{Progress, Result};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub fn read_source(input: Input) -> Result<Text> {
 }
 
 /// What has been translated.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Summary {
     /// All lines.
@@ -26,6 +26,8 @@ pub struct Summary {
     pub covered: usize,
     /// The words that their best translations pass through.
     pub unknown: usize,
+    /// The lines, from 1, that have over [`MAX_WORDS`] words and were passed through whole.
+    pub too_long: Vec<usize>,
 }
 
 /// Translates sentences on all threads, and writes them in their order.
@@ -47,6 +49,7 @@ pub struct Translator<'a> {
 /// What is kept of one sentence.
 struct Done {
     line: String,
+    is_too_long: bool,
     is_covered: bool,
     unknown: usize,
     pair: Option<([Tree; 2], PairLinks)>,
@@ -55,68 +58,59 @@ struct Done {
 impl Translator<'_> {
     /// Answers the lines of `input` as they arrive.
     pub fn stream(&mut self, input: Input, progress: &dyn Progress) -> Result<()> {
-        let name = input.name().to_owned();
         Lines::each_batch(input, |batch| {
             let mut text = Text::default();
             bitext::read_sentences(batch, Factors::Split, &mut text)?;
-            self.translate(&name, &text, progress)
+            self.translate(&text, progress)
         })
     }
 
-    /// Translates the next sentences of the file `name`.
-    pub fn translate(&mut self, name: &str, text: &Text, progress: &dyn Progress) -> Result<()> {
+    /// Translates the next sentences.
+    pub fn translate(&mut self, text: &Text, progress: &dyn Progress) -> Result<()> {
         let wave = 128 * rayon::current_num_threads();
         let mut starts = (0..text.len()).step_by(wave);
-        starts.try_for_each(|start| {
-            self.wave(name, text, start..text.len().min(start + wave), progress)
-        })
+        starts.try_for_each(|start| self.wave(text, start..text.len().min(start + wave), progress))
     }
 
-    fn wave(
-        &mut self,
-        name: &str,
-        text: &Text,
-        range: Range<usize>,
-        progress: &dyn Progress,
-    ) -> Result<()> {
+    fn wave(&mut self, text: &Text, range: Range<usize>, progress: &dyn Progress) -> Result<()> {
         let (grammar, options) = (self.grammar, &self.options);
         let (before, json, has_pairs) =
             (self.summary.sentences, self.json, self.derivations.is_some());
         let translate = |(n, sentence)| {
             let (words, line): (Vec<_>, _) = (text.forms(sentence).collect(), before + n + 1);
-            let found = grammar.translate(&words, options).map_err(|error| {
-                Error::Job(format!("{name}:{line}: cannot translate this line: {error}"))
-            })?;
+            let found = grammar
+                .translate(&words, options)
+                .unwrap_or_else(|_| vec![grammar.pass_through(&words)]);
             let best = &found[0].derivation;
             progress.advance(1);
-            Ok(Done {
+            Done {
+                is_too_long: words.len() > MAX_WORDS,
                 line: if json { describe(line, &found) } else { best.text() + "\n" },
                 is_covered: best.is_covered(),
                 unknown: best.unknown().count(),
                 pair: has_pairs
                     .then(|| best.trees())
                     .map(|(trees, nodes)| (trees, PairLinks { nodes, ..PairLinks::default() })),
-            })
+            }
         };
-        let done: Vec<Result<_>> =
+        let done: Vec<_> =
             range.into_par_iter().enumerate().with_max_len(1).map(translate).collect();
         let (mut lines, mut pairs) = (String::new(), ParallelTreebank::default());
-        let translated = done.into_iter().try_for_each(|done| {
-            let Done { line, is_covered, unknown, pair } = done?;
+        for Done { line, is_too_long, is_covered, unknown, pair } in done {
             lines.push_str(&line);
             self.summary.sentences += 1;
+            self.summary.too_long.extend(is_too_long.then_some(self.summary.sentences));
             self.summary.covered += usize::from(is_covered);
             self.summary.unknown += unknown;
             pair.into_iter()
                 .for_each(|(trees, links)| pairs.push([self.summary.sentences; 2], trees, links));
-            Ok(())
-        });
+        }
         self.output.write(&lines)?;
         match &mut self.derivations {
             Some(output) => drop(write_pairs(&pairs, 0..pairs.len(), PairFormat::Jsonl, output)?),
             None => self.output.require_reader()?,
         }
-        translated
+        Ok(())
     }
 }
 

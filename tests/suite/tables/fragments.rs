@@ -97,6 +97,9 @@ fn a_flat_tree_is_refused_with_the_figure_unless_it_is_bounded() {
     assert_eq!(scratch.ok(&rules("")).lines().count(), 41);
     assert_eq!(scratch.ok(&rules("--depth 2 --max-gaps 1")).lines().count(), 40 + 1 + 40);
 
+    let long = scratch.fails(1, &rules("--depth 2 --max-gaps 1 --max-rules 100"));
+    assert_mentions(&long, &["81 rules so long that they count as 122"]);
+
     // Only what matches is made, and the weights are still those among all 2^40.
     scratch.write("text", format!("w0 w1 w2{}\n", " other".repeat(37)));
     let filtered = parsed(&scratch.ok(&rules("--depth 2 --filter text")));

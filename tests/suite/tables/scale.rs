@@ -66,6 +66,8 @@ fn shards_that_are_damaged_or_unlike_are_refused() {
     scratch.ok("rules s.penn t.penn --word-links words --kind phrase --to counts -o a");
     scratch
         .ok("rules s.penn t.penn --word-links words --kind phrase --max-length 2 --to counts -o b");
+    assert_mentions(&scratch.fails(2, "rules merge a ./a"), &["named twice"]);
+    assert_mentions(&scratch.run("rules s.penn t.penn --to counts -o c").err, &["from it alone"]);
     let bytes = std::fs::read(scratch.path("a")).unwrap();
     scratch.write("short", &bytes[..bytes.len() - 16]);
     scratch.write("joined", bytes.repeat(2));

@@ -65,6 +65,19 @@ fn a_pipe_is_answered_line_by_line() {
 }
 
 #[test]
+fn a_long_line_keeps_its_place_and_a_multiword_token_is_matched() {
+    let (scratch, long) = (Scratch::new(), ["é"; 2000].join(" "));
+    scratch.write("rules", "é -> e\nNew\\ York -> NY\n");
+    scratch.write(
+        "text",
+        format!("é\n{long}\nNew_York\n").chars().map(|c| c as u8).collect::<Vec<_>>(),
+    );
+    let run = scratch.run("translate --rules rules text --encoding latin1");
+    assert_eq!(run.out, format!("e\n{long}\nNY\n"));
+    assert_mentions(&run.err, &["line 2 is passed through", "1 not covered"]);
+}
+
+#[test]
 fn faulty_jobs_are_named() {
     let scratch = Scratch::new();
     scratch.write("rules", "a -> b\n");
@@ -74,7 +87,6 @@ fn faulty_jobs_are_named() {
     for (code, arguments, parts) in [
         (1, "translate --rules empty rules", &["holds no rules"][..]),
         (1, "translate --rules s.penn rules", &["s.penn:1:", "expected a rule"]),
-        (1, "translate --rules rules long -o out", &["long:2", "limit of 1024"]),
         (2, "translate --rules rules long -o rules", &["rules"]),
         (2, "translate --rules -", &["standard input"]),
         (1, "eval translation rules --reference long", &["long has 2 lines", "rules has 1"]),
