@@ -12,7 +12,7 @@ pub struct Slot {
     pub tags: Tags,
     /// Whether at least one more tag follows.
     pub has_more: bool,
-    /// What the pattern of an Apertium rule cannot see, sorted.
+    /// What the pattern of an Apertium rule cannot see.
     pub restrictions: Vec<Restriction>,
 }
 

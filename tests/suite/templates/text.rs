@@ -13,7 +13,7 @@ attribute number = sg pl
 proper = np
 mix = 0.25
 
-Aa:el<det><*>/[m|f][!GD][$2:m|f] <n><f><sg>/<n><m><sg> aa:* => $1[2.gender][pl] $3 $2<n><m><1.number>
+Aa:el<det><*>/[!GD][sg|pl][m|f][$2:m|f] <n><f><sg>/<n><m><sg> aa:* => $1[2.gender][pl] $3 $2<n><m><1.number>
     count = 12
     example = el<det> casa<n> → # any text
 

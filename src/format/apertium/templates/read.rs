@@ -195,20 +195,22 @@ impl Line<'_> {
         for part in node.into_inner() {
             match part.as_rule() {
                 rule @ (Rule::capital | Rule::small) => {
-                    slot.restrict(Restriction::Capital(rule == Rule::capital));
+                    slot.restrictions.push(Restriction::Capital(rule == Rule::capital));
                 }
                 Rule::lemma => {
                     let lemma = self.lemma(part)?.to_lowercase();
                     slot.lemma = Some(self.set.symbols.intern(&lemma));
                 }
                 Rule::more => slot.has_more = true,
-                Rule::tags if has_pattern => slot.restrict(Restriction::Exactly(self.tags(part)?)),
+                Rule::tags if has_pattern => {
+                    slot.restrictions.push(Restriction::Exactly(self.tags(part)?))
+                }
                 Rule::agrees => {
                     let other = self.place(first(first(part.clone())), slots)?;
-                    slot.restrict(Restriction::Agrees(other, self.tags(part)?));
+                    slot.restrictions.push(Restriction::Agrees(other, self.tags(part)?));
                 }
-                Rule::one_of => slot.restrict(Restriction::Any(self.tags(part)?)),
-                Rule::none_of => slot.restrict(Restriction::Not(self.tags(part)?)),
+                Rule::one_of => slot.restrictions.push(Restriction::Any(self.tags(part)?)),
+                Rule::none_of => slot.restrictions.push(Restriction::Not(self.tags(part)?)),
                 _ => (slot.tags, has_pattern) = (self.tags(part)?, true),
             }
         }
