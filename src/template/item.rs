@@ -38,7 +38,7 @@ pub enum Inflection {
 pub enum Value {
     /// This tag.
     Tag(Key),
-    /// The value that the dictionary gives to a word, or no tag if it gives none.
+    /// The value that the dictionary gives to a word. If it gives none, nothing is set or listed.
     Copy {
         /// The word's slot.
         slot: usize,
@@ -101,10 +101,8 @@ impl Item {
         let mut tags = own.map_or_else(Tags::new, |own| Tags::from_slice(own));
         for value in self.values() {
             let place = value.attribute(attributes).and_then(|a| attributes.position(a, &tags));
-            match (place, value.tag(words, attributes)) {
-                (Some(place), Some(tag)) => tags[place] = tag,
-                (Some(place), None) => _ = tags.remove(place),
-                (None, _) => {}
+            if let Some((place, tag)) = place.zip(value.tag(words, attributes)) {
+                tags[place] = tag;
             }
         }
         tags

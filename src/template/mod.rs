@@ -35,7 +35,7 @@ pub fn is_plain_lemma(lemma: &str) -> bool {
 /// Whether a template can name a tag with this character. Apertium makes regular expressions of
 /// tags, and separates them by full stops.
 pub fn is_tag_character(c: char) -> bool {
-    !c.is_control() && !c.is_whitespace() && !r#"\^$/<>[]{}().*+?|!""#.contains(c)
+    !c.is_control() && !c.is_whitespace() && !r##"\^$/<>[]{}().,*+?|!#""##.contains(c)
 }
 
 /// A lexical form.
@@ -157,10 +157,15 @@ impl Template {
         self.groups().count().saturating_sub(self.slots.len())
     }
 
-    /// Whether the first word is dropped, so that formatting after it belongs before the target.
-    pub fn drops_first(&self) -> bool {
-        self.groups().count() < self.slots.len()
-            && self.items.iter().all(|item| item.slot() != Some(0))
+    /// How many blanks that have no gap of their own, because words are dropped or joined, stood
+    /// before the words of group `number`. Their formatting is due before that group is written.
+    pub fn spare_blanks(&self, number: usize) -> usize {
+        let spare = self.slots.len().saturating_sub(self.groups().count());
+        let before = |(number, (start, _)): (usize, (usize, _))| {
+            let first = self.items[start..].iter().filter_map(Item::slot).min();
+            first.unwrap_or(0).saturating_sub(number)
+        };
+        self.groups().enumerate().take(number + 1).map(before).max().unwrap_or(0).min(spare)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{Failure, files};
 use std::path::PathBuf;
 use treelink::format::apertium::templates;
-use treelink::format::{Input, Output};
+use treelink::format::{Encoding, Input, Output};
 use treelink::pipeline;
 use treelink::translate::transfer::{Criterion, Transfer};
 
@@ -29,6 +29,10 @@ pub struct Arguments {
     /// End with a NUL, as Apertium's programs do. A NUL in the input always flushes the output
     #[arg(short = 'z', long)]
     null_flush: bool,
+
+    /// The encoding of a stream that is not UTF-8, such as latin1
+    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
+    encoding: Option<&'static Encoding>,
 
     /// Accepted for the sake of pipelines: the input is always bilingual
     #[arg(short = 'b', hide = true)]
@@ -67,7 +71,11 @@ impl Arguments {
         };
         let (mut transfer, mut output) =
             (Transfer::new(set, criterion), Output::create(&self.output)?);
-        pipeline::templates::apply(&mut transfer, Input::open(&self.input)?, &mut output)?;
+        pipeline::templates::apply(
+            &mut transfer,
+            Input::open_as(&self.input, self.encoding)?,
+            &mut output,
+        )?;
         output.write(if self.null_flush { "\0" } else { "" })?;
         Ok(output.commit()?)
     }

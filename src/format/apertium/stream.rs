@@ -121,9 +121,9 @@ fn next_unit(text: &str) -> Result<Option<(Unit<'_>, &str)>, Stop<'_>> {
     let (here, mut tag) = (&text[start..], None);
     at = start;
     loop {
-        at = find(at + 1, b"^$<>\n").ok_or(Stop::Open(here, OPEN_UNIT))?;
+        at = find(at + 1, b"^$<>/\n").ok_or(Stop::Open(here, OPEN_UNIT))?;
         match (text.as_bytes()[at], tag) {
-            (b'>', _) => tag = None,
+            (b'>', _) | (b'/', None) => tag = None,
             (_, Some(tag)) => return Err(Stop::Faulty(tag, "this tag is never closed by `>`")),
             (b'<', None) => tag = Some(&text[at..]),
             (b'$', None) => {

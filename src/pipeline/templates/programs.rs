@@ -20,7 +20,6 @@ pub(super) fn locate(program: &str) -> Result<PathBuf> {
             "rtx" => "apertium-recursive",
             "hfst" => "hfst",
             _ if program == "apertium-anaphora" => "apertium-anaphora",
-            _ if program == "apertium-preprocess-transfer" => "apertium-dev",
             "apertium" => "apertium",
             _ => return Error::Job(format!("the program {program} is missing")),
         };

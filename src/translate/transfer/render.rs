@@ -65,21 +65,31 @@ impl<'a> Span<'a> {
         self.out.extend(self.blanks.iter().map(|word| word.blank).filter(|&blank| blank != " "));
     }
 
+    fn next_blank(&self) -> &'a str {
+        self.blanks.first().map_or(" ", |word| word.blank)
+    }
+
     fn write_blank(&mut self) {
         self.out.push_str(self.blanks.split_off_first().map_or(" ", |word| word.blank));
     }
 
     fn write_template(&mut self, template: &Template) {
-        if template.drops_first() && self.blanks.first().is_some_and(|word| word.blank != " ") {
-            self.write_blank();
-        }
+        let mut spares = 0;
         let moves_capital =
             self.written[0].case == Case::Title && template.moves_capital(&self.set.proper);
         for (number, (start, group)) in template.groups().enumerate() {
+            let follows_space = number == 0 || self.next_blank() == " ";
             match number {
                 0 => {}
                 _ if number <= template.new_spaces() => self.out.push(' '),
                 _ => self.write_blank(),
+            }
+            // Only the second of two plain spaces can be spared. It then serves the next gap.
+            while spares < template.spare_blanks(number)
+                && !(follows_space && self.next_blank() == " ")
+            {
+                self.write_blank();
+                spares += 1;
             }
             let [mut text, mut queue, mut bound] = [const { String::new() }; 3];
             for (index, item) in (start..).zip(group) {

@@ -36,7 +36,7 @@ fn pick(random: &mut Rng, choices: &[&'static str]) -> &'static str {
 }
 
 fn random_template(random: &mut Rng) -> String {
-    let length = random.usize(1..=3);
+    let length = random.usize(1..=4);
     let mut text = String::new();
     for _ in 0..length {
         text += pick(random, &["", "", "", "", "Aa:", "aa:"]);
@@ -96,6 +96,7 @@ fn random_unit(random: &mut Rng) -> String {
         2 => format!("{source}/"),
         3 => format!("{source}/@{source}"),
         4 => format!("{source}+b<p>/{target}"),
+        6 => format!("{source}/x<n><f>+y<n><m><sg>"),
         5 => format!("{source}/{target}/other<n>"),
         _ => format!("{source}/{target}"),
     };

@@ -86,6 +86,26 @@ fn formatting_survives_reordering_and_dropped_words() {
 }
 
 #[test]
+fn the_blanks_of_a_dropped_word_stay_where_it_stood() {
+    for (blanks, expected) in [
+        ([" ", " ", " "], "^a<a>$ ^n<n>$ ^v<v>$"),
+        ([" ", "[<b>]", "[</b>] "], "^a<a>$ [<b>]^n<n>$[</b>] ^v<v>$"),
+        (["[<i>]", " ", " "], "^a<a>$[<i>] ^n<n>$ ^v<v>$"),
+        ([" ", " ", "[<b>]"], "^a<a>$ ^n<n>$ [<b>]^v<v>$"),
+    ] {
+        let [x, y, z] = blanks;
+        let stream = format!("^a<a>/a<a>${x}^p<p>/p<p>${y}^n<n>/n<n>${z}^v<v>/v<v>$");
+        assert_eq!(translate("<a> <p> <n> <v> => $1 $3 $4", Longest, &stream), expected);
+    }
+}
+
+#[test]
+fn a_word_keeps_its_value_if_there_is_none_to_copy() {
+    let rules = "attribute g = m f\n<a> <n> => $1[2.g] $2";
+    assert_eq!(translate(rules, Longest, "^a<a>/a<a><f>$ ^b<n>/b<n>$"), "^a<a><f>$ ^b<n>$");
+}
+
+#[test]
 fn templates_match_across_the_parts_of_a_long_stream() {
     let stream = "^a<adj>/é<adj>$ ^b<n>/B<n>$\n".repeat(30_000);
     assert!(translate(SWAP, Longest, &stream) == "^B<n>$ ^é<adj>$\n".repeat(30_000));

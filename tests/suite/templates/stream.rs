@@ -70,6 +70,7 @@ fn faults_name_their_line_and_column() {
         ("^a<n>$ ^b", (1, 8), "never closed by `$`"),
         ("\n\n^a<n$ ^b<n>$", (3, 3), "never closed by `>`"),
         ("^a$ [<b> ^c$\0]", (1, 5), "`[` is never closed"),
+        ("^a<n/b>$", (1, 3), "never closed by `>`"),
         ("^a$ 5$", (1, 6), "closes nothing"),
     ] {
         let found = fault(units(Input::from_text("f", stream)));

@@ -30,7 +30,7 @@ fn a_file_is_written_as_it_was_read() {
 #[test]
 fn an_edited_file_reads_like_a_clean_one() {
     let clean = read("attribute g = m f\n<n>/[m] el<det> => $1+$2[1.g]\ncount = 3").unwrap();
-    let edited = "\u{FEFF}# Mine\r\n\r\nTreelink  Templates\t1 \r\n ATTRIBUTE g=m  f # genders\r\n\
+    let edited = "\u{FEFF}# Mine\r\n\r\nTreelink  Templates\t1 \r\n ATTRIBUTE g=m  f #genders\r\n\
                   \t<n>/[m]   EL<det>=>$1 + $2[1.g]  # joined\r\n# seen\r\nCount=3";
     let input = Input::new("f", std::io::Cursor::new(edited), None).unwrap();
     assert_eq!(templates::read(input).unwrap(), clean);
@@ -45,6 +45,7 @@ fn faults_name_their_place_and_cause() {
         ("<n> => $1[pl]", 11, "no attribute above has this tag"),
         ("<n>/[$3:m] <n> => $1", 7, "numbered from 1 to 2"),
         ("<n> $1", 5, "`=>`"),
+        ("<n>/[m,f] => $1", 6, "cannot name a tag"),
         ("<n> =>", 7, "a target word"),
         ("<n.f> => $1", 2, "cannot name a tag"),
         ("\"a*\"<n> => $1", 1, "cannot name a lemma"),
@@ -58,6 +59,9 @@ fn faults_name_their_place_and_cause() {
         let found = fault(read(&format!("attribute g = m f\n{line}")));
         assert_eq!((found.line, found.column), (3, column), "{found}");
         assert!(found.message.contains(message), "{found}");
+    }
+    for run_together in ["<n><*><sg> => $1", "<n>* => $1", "<n> <n> => $1$2"] {
+        assert_eq!(fault(read(run_together)).line, 2);
     }
     let found = fault(templates::read(Input::from_text("f", "<?xml version=\"1.0\"?>")));
     assert!(found.message.contains("treelink templates 1"), "{found}");

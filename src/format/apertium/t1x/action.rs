@@ -38,6 +38,18 @@ fn slot_tests(set: &Templates, at: usize, slot: &Slot) -> Vec<Element> {
     tests
 }
 
+/// The variable for the first blank of a gap.
+const GAP: &str = "gap";
+
+fn spare_name(number: usize) -> String {
+    format!("spare{}", number + 1)
+}
+
+/// Whether a word's value of an attribute is among its own tags, and not those of a joined form.
+fn is_own(slot: usize, attribute: &str) -> Element {
+    element("contains-substring", [target(slot, "tags"), target(slot, attribute)])
+}
+
 /// Writes the instructions of templates.
 pub(super) struct Actions<'a> {
     pub set: &'a Templates,
@@ -70,7 +82,12 @@ impl<'a> Actions<'a> {
         for value in values.collect::<BTreeSet<_>>() {
             if let Value::Copy { slot, attribute } = *value {
                 self.variables.insert(self.copy_name(slot, attribute));
-                steps.push(assign(self.value(*value), target(slot, &self.attributes[attribute])));
+                let (part, set) =
+                    (&self.attributes[attribute], |to| assign(self.value(*value), to));
+                steps.push(choose(
+                    [when(is_own(slot, part), [set(target(slot, part))])],
+                    [set(literal(""))],
+                ));
             }
         }
         for (index, item) in template.items.iter().enumerate() {
@@ -79,8 +96,10 @@ impl<'a> Actions<'a> {
             let emptied = |slot| assign(target(slot, "whole"), literal(""));
             steps.extend(template.carried_by(index).map(emptied));
         }
-        if template.drops_first() {
-            steps.push(choose([when(not(equals(blank(), " ")), [element("out", [blank()])])], []));
+        // Each spare blank has a variable that says whether it is still to be written.
+        for name in (0..template.spare_blanks(template.items.len())).map(spare_name) {
+            steps.push(assign(variable(&name), literal("yes")));
+            self.variables.extend([name, GAP.into()]);
         }
         if !template.moves_capital(&self.set.proper) {
             steps.extend(self.output(template, false));
@@ -96,7 +115,9 @@ impl<'a> Actions<'a> {
         match &item.inflection {
             Inflection::Kept(values) => steps.extend(values.iter().filter_map(|&value| {
                 let part = &self.attributes[value.attribute(&self.set.attributes)?];
-                Some(assign(target(slot, part), self.value(value)))
+                let can_set =
+                    element("and", [is_own(slot, part), not(equals(self.value(value), ""))]);
+                Some(choose([when(can_set, [assign(target(slot, part), self.value(value))])], []))
             })),
             Inflection::Listed(values) => {
                 let tags = element("concat", values.iter().map(|&value| self.value(value)));
@@ -117,7 +138,17 @@ impl<'a> Actions<'a> {
                 units.push(element("lu", parts));
             }
             let gap = if number <= template.new_spaces() { variable(SPACE) } else { blank() };
-            let gap = (number > 0).then_some(gap);
+            let mut gap = (number > 0).then_some(gap);
+            for name in (0..template.spare_blanks(number)).map(spare_name) {
+                if name == spare_name(0) {
+                    steps.push(assign(variable(GAP), gap.clone().unwrap_or(literal(" "))));
+                    steps.extend(gap.take().map(|gap| element("out", [gap])));
+                }
+                let spaces = element("and", [variable(GAP), blank()].map(|each| equals(each, " ")));
+                let is_due = element("and", [equals(variable(&name), "yes"), not(spaces)]);
+                let write = [element("out", [blank()]), assign(variable(&name), literal("no"))];
+                steps.push(choose([when(is_due, write)], []));
+            }
             steps.push(element("out", gap.into_iter().chain([joined("mlu", units)])));
         }
         steps
