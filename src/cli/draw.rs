@@ -4,11 +4,12 @@ use crate::Failure;
 use crate::console::{Console, count};
 use crate::files::{self, Corpus};
 use crate::method::Method;
+use crate::training::read_word_links;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use treelink::Error;
 use treelink::corpus::{ParallelTreebank, WordAlignment};
-use treelink::format::{Input, Output, pharaoh};
+use treelink::format::Output;
 use treelink::pipeline::{Annotation, Collection, Role};
 use treelink::review::picture::{self, Picture, Style, View};
 
@@ -184,8 +185,8 @@ impl Arguments {
     fn read_gold_words(&self, corpus: &ParallelTreebank) -> Result<Vec<WordAlignment>, Error> {
         let lengths =
             |pair| (pair < corpus.len()).then(|| corpus.trees(pair).map(|t| t.word_count()));
-        let read = |path| pharaoh::read(Input::open(path)?, corpus.len(), lengths);
-        self.gold_words.as_ref().map_or(Ok(Vec::new()), read)
+        let read = |path| read_word_links(path, corpus.len(), lengths);
+        self.gold_words.as_deref().map_or(Ok(Vec::new()), read)
     }
 
     /// Aligns the corpus if links are wanted that no file gives. Returns the method's outputs.

@@ -22,7 +22,7 @@ impl Reach {
             let words = [link.source, link.target].map(u32::from);
             for side in 0..2 {
                 let span = &mut reach[side][words[side] as usize];
-                *span = join(*span, Span { start: words[1 - side], end: words[1 - side] + 1 });
+                *span = join(*span, Span::word(words[1 - side]));
             }
         }
         Self(reach)

@@ -153,9 +153,6 @@ fn settle<'a>(trees: [&Tree; 2], links: &[Written<'a>]) -> Result<[Tree; 2], (&'
     });
     let tree = |side: usize| {
         let (own, other) = (parses[side], parses[1 - side]);
-        if !own.is_string() {
-            return Ok(own.chosen());
-        }
         let (partners, words) = (NodeIndex::new(other), own.word_count() as u32);
         let spans = links.iter().filter_map(|link| match link.blocks[side][..] {
             [span] if span.start < span.end && span.end <= words => {
@@ -164,7 +161,7 @@ fn settle<'a>(trees: [&Tree; 2], links: &[Written<'a>]) -> Result<[Tree; 2], (&'
             }
             _ => None,
         });
-        own.induced(spans.collect(), other).map_err(|[first, second]| {
+        own.settled(spans, other).map_err(|[first, second]| {
             let item = links.iter().find(|link| link.blocks[side] == [second]).unwrap_or(&links[0]);
             let (start, end) = (first.start, first.end);
             (

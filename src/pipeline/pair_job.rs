@@ -111,10 +111,8 @@ impl PairJob<'_> {
         });
         summary.links = links.nodes.len();
         summary.empty_pairs = usize::from(trees.is_none() && corpus.oversize(pair).is_none());
-        let unlinked = |side: usize| match old_trees[side].is_string() {
-            true => old_trees[side].induced(Vec::new(), old_trees[1 - side]).unwrap_or_default(),
-            false => old_trees[side].chosen(),
-        };
+        let unlinked =
+            |side: usize| old_trees[side].settled([], old_trees[1 - side]).unwrap_or_default();
         let trees = trees.unwrap_or_else(|| {
             (!is_settled && links.nodes.is_empty()).then(|| [0, 1].map(unlinked))
         });

@@ -48,6 +48,7 @@ impl Scene<'_> {
     /// The chosen parses, or the trees that `links` induce.
     pub fn settled_trees(&self, links: &[Hypothesis]) -> [Tree; 2] {
         [0, 1].map(|side| {
+            // A string whose nodes a person has linked offered no spans, and must keep those nodes.
             if !self.candidates[side].is_string() {
                 return self.trees[side].chosen();
             }
@@ -56,8 +57,8 @@ impl Scene<'_> {
                     .map(|side| self.candidates[side][link.indices()[side] as usize]);
                 (own.span, partner.label)
             });
-            let induced = self.trees[side].induced(spans.collect(), self.trees[1 - side]);
-            induced.expect("the spans of well-formed links do not cross")
+            let settled = self.trees[side].settled(spans, self.trees[1 - side]);
+            settled.expect("the spans of well-formed links do not cross")
         })
     }
 

@@ -31,16 +31,21 @@ impl Tree {
         self.attribute(None, STRING).is_some()
     }
 
-    /// The words of this string under `brackets`, each a span with the label of its partner. If
-    /// none covers the sentence, it is labelled as its `translation` is. A word keeps a tag of its own.
+    /// The tree that this sentence keeps: a parse as it is [chosen](Tree::chosen), and a string as
+    /// its words under `brackets`, each a span with the label of its partner. If none covers the
+    /// sentence, it is labelled as its `translation` is. A word keeps a tag of its own.
     ///
     /// # Errors
-    /// Two spans that cross. Spans must lie within the sentence.
-    pub fn induced<'a>(
+    /// Two spans of a string that cross. Spans must lie within the sentence.
+    pub fn settled<'a>(
         &self,
-        mut brackets: Vec<(Span, &'a str)>,
+        brackets: impl IntoIterator<Item = (Span, &'a str)>,
         translation: &'a Self,
     ) -> Result<Self, [Span; 2]> {
+        if !self.is_string() {
+            return Ok(self.chosen());
+        }
+        let mut brackets = Vec::from_iter(brackets);
         let labelled = |label: &'a str| if label.is_empty() { UNLABELLED } else { label };
         let top = super::Yields::new(translation).constituents().next();
         let root =

@@ -77,7 +77,7 @@ impl Work {
     /// The links that the input `given`, with these decisions in place of its own.
     pub fn apply(&self, given: &PairLinks) -> PairLinks {
         let mut links = given.clone();
-        links.nodes.retain(|link| given.finished || link.author != Author::Treelink);
+        links.nodes = given.kept().cloned().collect();
         links.finished = self.finish().map_or(given.finished, |(is_finished, _)| is_finished);
         for (change, edit) in self.decisions() {
             let author = Author::signed(Some(&edit.author), Some(&edit.time));

@@ -8,9 +8,7 @@ use crate::format::apertium::{LexicalForm, split_queue};
 use crate::pipeline::pairing::{Outline, check_outlines, opening};
 use crate::pipeline::{StepCheck, Training, Words};
 use crate::template::{Form, Word};
-use crate::words::WordModel;
 use crate::{Error, Progress, Result};
-use rayon::prelude::*;
 
 /// Reads the source as `lt-proc -b` writes it and the target as its tagger does, with one sentence a
 /// line, and links their words.
@@ -109,8 +107,8 @@ pub(super) fn link_words(
         text.sides[1].push(pair.target.iter().map(|word| token(&word.form)));
     }
     let (bitext, model) = Words::Train(&Training::default()).posteriors(text, progress)?;
-    let pairs = corpus.pairs.par_iter_mut().enumerate();
-    pairs.for_each(|(number, pair)| pair.links = model.posteriors(&bitext, number).links());
+    let links = crate::pipeline::word_links(&model, &bitext, corpus.pairs.len());
+    corpus.pairs.iter_mut().zip(links).for_each(|(pair, links)| pair.links = links);
     tracing::info!("linked the words");
     Ok(())
 }
