@@ -36,6 +36,8 @@ pub mod nodes;
 pub mod pipeline;
 pub mod review;
 pub mod rule;
+#[cfg(feature = "subwords")]
+pub mod segment;
 pub mod template;
 pub mod translate;
 pub mod tree;

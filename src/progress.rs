@@ -6,6 +6,8 @@ pub trait Progress: Sync {
     fn begin(&self, stage: &'static str, steps: Option<usize>);
     /// That many more steps of the current stage are done.
     fn advance(&self, steps: usize);
+    /// The user should know this, such as the size of a download.
+    fn note(&self, _message: &str) {}
 }
 
 impl Progress for () {

@@ -4,12 +4,12 @@ use crate::console::Console;
 use crate::files::{self, Corpus};
 use crate::gold::Gold;
 use crate::method::{self, Method};
-use crate::{Failure, explain, rules, stream};
+use crate::stream::{Stream, Trees};
+use crate::{Failure, explain, rules};
 use std::path::{Path, PathBuf};
-use treelink::Progress;
 use treelink::extract::Pairs;
 use treelink::format::{Notes, Output, TreeFormat};
-use treelink::pipeline::{self, Aligner, Collection, LoadOptions, PairFormat, Saving};
+use treelink::pipeline::{self, Collection, PairFormat, Saving};
 
 /// Link the nodes of two treebanks that translate each other
 #[derive(clap::Args)]
@@ -74,21 +74,21 @@ impl Arguments {
         files::check_distinct(inputs(), [])?;
         let mut options = self.corpus.options();
         options.redo_authors.clone_from(&self.redo_author);
-        let model = self.method.model()?;
-        if let Some((model, format)) = model
-            .as_ref()
-            .zip(self.streamed_format())
-            .filter(|_| pipeline::can_stream(&self.corpus.paths, &options))
-        {
-            files::check_distinct(inputs(), self.rules.iter().chain([&self.output]))?;
-            return self.stream(
-                &Aligner::new(model, &self.method.options()),
-                &options,
-                format,
-                console,
-            );
-        }
-        let mut collection = files::load(&self.corpus.paths, &options, console)?;
+        let model = self.method.model(console)?;
+        let (method, format) = ((&self.method, model.as_ref()), self.streamed_format());
+        let mut collection = match Trees::open(
+            &self.corpus.paths,
+            options.clone(),
+            method,
+            format.is_some(),
+            console,
+        )? {
+            Trees::Whole(collection) => *collection,
+            Trees::Stream(stream) => {
+                files::check_distinct(inputs(), self.rules.iter().chain([&self.output]))?;
+                return self.stream(stream, format.unwrap_or(PairFormat::Links), console);
+            }
+        };
         if collection.reopened == 0 && !self.redo_author.is_empty() {
             console.report("warning: no link has the author that --redo-author names");
         }
@@ -137,6 +137,7 @@ impl Arguments {
         list_output.iter_mut().try_for_each(|output| output.write(&pair_list(&collection)))?;
         outputs.extend(rules_output.into_iter().chain(list_output));
         console.notes(&saving.save(&collection, outputs)?);
+        self.method.words.suggest_encoder(collection.corpus.len(), console);
         console.summary(summary);
         files::abandon(collection);
         Ok(())
@@ -151,15 +152,13 @@ impl Arguments {
                 .all(|file| file.is_none())
             && self.explain.is_none()
             && !self.gold.is_chosen()
-            && self.method.can_stream()
             && !files::is_folder(&self.output, false))
         .then_some(format)
     }
 
     fn stream(
         &self,
-        aligner: &Aligner<'_>,
-        options: &LoadOptions,
+        stream: Stream<'_>,
         format: PairFormat,
         console: &Console,
     ) -> Result<(), Failure> {
@@ -167,10 +166,7 @@ impl Arguments {
         let start =
             |path| Ok::<_, treelink::Error>((rules::counter()?, Output::create(path)?, path));
         let mut rules = self.rules.as_deref().map(start).transpose()?;
-        if self.output != Path::new("-") {
-            console.begin("aligning", None);
-        }
-        let summary = stream::align(&self.corpus.paths, options, aligner, console, |corpus| {
+        let summary = stream.align(console, console.beside(&self.output), |corpus| {
             notes.merge(&pipeline::write_pairs(corpus, 0..corpus.len(), format, &mut output)?);
             rules.as_mut().map_or(output.require_reader(), |(counter, ..)| {
                 counter.add(Pairs::Trees(corpus), &())

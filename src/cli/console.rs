@@ -3,7 +3,7 @@
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 use tracing::Level;
 use treelink::Progress;
@@ -35,6 +35,11 @@ impl Console {
     /// Takes the bar off the screen, before results or messages are written.
     pub fn clear(&self) {
         self.bar.finish_and_clear();
+    }
+
+    /// For a job that writes to `output` as it goes: a bar would get between the lines on a terminal.
+    pub fn beside(&self, output: &Path) -> &dyn Progress {
+        if output == Path::new("-") { &() } else { self }
     }
 
     /// A warning or an error, shown even with `--quiet`.
@@ -98,6 +103,12 @@ impl Progress for Console {
 
     fn advance(&self, steps: usize) {
         self.bar.inc(steps as u64);
+    }
+
+    fn note(&self, message: &str) {
+        if !self.quiet {
+            self.report(format_args!("note: {message}"));
+        }
     }
 }
 

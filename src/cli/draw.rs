@@ -206,7 +206,7 @@ impl Arguments {
             self.method.is_chosen() || corpus.links().iter().all(|links| links.words.is_empty());
         let mut outputs = Vec::new();
         if given.is_none() || (self.view == View::Matrix && lacks_words) {
-            let (read, model) = (self.corpus.options().read, self.method.model()?);
+            let (read, model) = (self.corpus.options().read, self.method.model(console)?);
             outputs = self.method.align(corpus, read, model.as_ref(), console)?.1;
         }
         for (links, given) in corpus.links_mut().iter_mut().zip(given.into_iter().flatten()) {

@@ -8,7 +8,7 @@ use treelink::corpus::{MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank};
 use treelink::format::penn::LeafStyle;
 use treelink::format::{Encoding, Format, ReadOptions, Source};
 use treelink::pipeline::{
-    self, Annotation, Collection, FileOrder, LoadOptions, LoadedText, Pairing, StepCheck,
+    self, Annotation, Collection, FileOrder, LoadOptions, LoadedText, Pairing, PartSizes, StepCheck,
 };
 use treelink::{Error, Result};
 
@@ -103,8 +103,14 @@ pub struct Sentences {
 
 impl Sentences {
     pub fn load(&self, console: &Console) -> Result<LoadedText> {
-        let loaded =
-            pipeline::load_text(&self.corpus.paths, &self.corpus.options(), self.text, console)?;
+        self.load_first(None, console)
+    }
+
+    /// With `parts`, only the first is read yet.
+    pub fn load_first(&self, parts: Option<PartSizes>, console: &Console) -> Result<LoadedText> {
+        let mut options = self.corpus.options();
+        options.parts = parts;
+        let loaded = pipeline::load_text(&self.corpus.paths, &options, self.text, console)?;
         loaded.trees.iter().for_each(|trees| warn_of_oversize(trees, console));
         Ok(loaded)
     }
@@ -187,6 +193,18 @@ pub fn warn_of_oversize(collection: &Collection, console: &Console) {
         );
         warn_of_tree(
             format_args!("{file}:{line}: pair {}", tree.pair - document.pairs.start + 1),
+            tree,
+            console,
+        );
+    }
+}
+
+/// The same for a stretch of two files, after `before` pairs.
+pub fn warn_of_trees(corpus: &ParallelTreebank, before: usize, console: &Console) {
+    for tree in (0..corpus.len()).filter_map(|pair| corpus.oversize(pair)) {
+        let (side, pair) = (&corpus.sides()[tree.side], before + tree.pair + 1);
+        warn_of_tree(
+            format_args!("{}:{}: pair {pair}", side.name, side.line(tree.pair)),
             tree,
             console,
         );

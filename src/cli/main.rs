@@ -10,11 +10,15 @@ mod eval;
 mod explain;
 mod files;
 mod gold;
+mod install;
 mod method;
 mod project;
 mod review;
 mod rules;
+mod sample;
+mod segment;
 mod stream;
+mod subwords;
 mod templates;
 mod train;
 mod training;
@@ -48,6 +52,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  treelink sample
   treelink align source.penn target.penn -o links.txt --rules rules.txt
   treelink rules source.penn target.penn --links links.txt --kind gapped
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
@@ -68,6 +73,7 @@ enum Command {
     Words(words::Arguments),
     Train(train::Arguments),
     Export(train::Export),
+    Segment(segment::Arguments),
     Combine(combine::Arguments),
     Project(project::Arguments),
     Convert(convert::Arguments),
@@ -75,6 +81,9 @@ enum Command {
     /// Measure results against gold data
     #[command(subcommand)]
     Eval(eval::Arguments),
+    Sample(sample::Arguments),
+    Completions(install::Completions),
+    Man(install::Man),
 }
 
 /// Why a command stopped.
@@ -84,6 +93,14 @@ enum Failure {
     Job(Error),
     /// The faults have been shown already.
     Reported,
+}
+
+impl Failure {
+    /// Wrong usage, for the first of these reasons that holds.
+    fn if_any<const N: usize>(misfits: [(bool, &str); N]) -> Result<(), Self> {
+        let found = misfits.into_iter().find(|misfit| misfit.0);
+        found.map_or(Ok(()), |(_, reason)| Err(Self::Usage(reason.into())))
+    }
 }
 
 impl From<Error> for Failure {
@@ -106,11 +123,15 @@ fn main() -> ExitCode {
         Command::Words(arguments) => arguments.run(&console),
         Command::Train(arguments) => arguments.run(&console),
         Command::Export(arguments) => arguments.run(),
+        Command::Segment(arguments) => arguments.run(&console),
         Command::Combine(arguments) => arguments.run(),
         Command::Project(arguments) => arguments.run(&console),
         Command::Convert(arguments) => arguments.run(&console),
         Command::Check(arguments) => arguments.run(&console),
         Command::Eval(arguments) => arguments.run(&console),
+        Command::Sample(arguments) => arguments.run(&console),
+        Command::Completions(arguments) => arguments.run(),
+        Command::Man(arguments) => arguments.run(),
     });
     console.clear();
     match outcome.unwrap_or_else(|error| Err(error.into())) {

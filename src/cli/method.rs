@@ -126,6 +126,11 @@ impl Method {
         [&self.accepted, &self.rejected, &self.conflicts].iter().all(|file| file.is_none())
     }
 
+    /// Whether it can learn a large corpus in parts.
+    pub fn takes_parts(&self) -> bool {
+        self.save_lexicons.is_empty() && !matches!(self.options().scoring, Scoring::Published(_))
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.words.inputs().chain(&self.accepted).chain(&self.rejected)
     }
@@ -135,9 +140,9 @@ impl Method {
     }
 
     /// The saved model, if one is named. Also refuses options that do not go together.
-    pub fn model(&self) -> treelink::Result<Option<Model>> {
+    pub fn model(&self, console: &Console) -> Result<Option<Model>, Failure> {
         let (is_exact, scoring) = (self.search == Some(Search::Exact), self.options().scoring);
-        let misfits = [
+        Failure::if_any([
             (
                 is_exact && (self.span1 || self.skip.is_some()),
                 "--skip and --span1 are for the greedy search",
@@ -147,11 +152,8 @@ impl Method {
                 (self.rescore || self.many_to_one) && matches!(scoring, Scoring::Published(_)),
                 "--rescore and --many-to-one need word links, which score1 and score2 do not use",
             ),
-        ];
-        match misfits.into_iter().find(|misfit| misfit.0) {
-            Some((_, reason)) => Err(treelink::Error::Arguments(reason.into())),
-            None => self.words.model(),
-        }
+        ])?;
+        Ok(self.words.model(console)?)
     }
 
     pub fn options(&self) -> AlignOptions {

@@ -59,8 +59,10 @@ impl Arguments {
             [&self.treebank, &self.text].into_iter().chain(self.source.inputs()),
             [&self.output],
         )?;
-        let (mut converter, saved) =
-            (Converter::new(&options, 1, Output::create(&self.output)?), self.source.model()?);
+        let (mut converter, saved) = (
+            Converter::new(&options, 1, Output::create(&self.output)?),
+            self.source.model(console)?,
+        );
         let trees = Source::open(&self.treebank, self.reading.options())?.read_treebank(&())?;
         let check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
         let projection = Projection::new(
@@ -75,10 +77,11 @@ impl Arguments {
             self.source.given_links(text.len(), |pair| text.lengths(pair))?,
             self.source.training.settings(self.reading.options()),
         );
-        let (bitext, learned);
+        let (bitext, ready, learned);
         let model: &dyn WordModel = if let Some(model) = &saved {
             bitext = model.bitext(text)?;
-            model.words()
+            ready = model.words().on(&bitext);
+            &ready
         } else {
             let source = given.as_deref().map_or(Words::Train(&training), Words::Given);
             (bitext, learned) = source.posteriors(text, console)?;

@@ -63,7 +63,7 @@ impl Arguments {
         if self.method.outputs().next().is_some() {
             return Err(Failure::Usage("--save-lexicons and --conflicts are for `align`".into()));
         }
-        let model = self.method.model()?;
+        let model = self.method.model(console)?;
         let is_export = self.output.is_some() || self.to.is_some() || self.finished_only;
         let server = (!is_export).then(|| Server::bind(self.port.unwrap_or(0))).transpose()?;
         let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;

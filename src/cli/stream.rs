@@ -1,10 +1,11 @@
-//! Aligning with a saved model, a stretch of the input at a time.
+//! Aligning a stretch of the input at a time: with a saved model, or while learning from a large corpus.
 
 use crate::console::Console;
-use crate::{files, method};
+use crate::files;
+use crate::method::{self, Method};
 use std::path::PathBuf;
 use treelink::corpus::ParallelTreebank;
-use treelink::pipeline::{self, Aligner, LoadOptions, Summary};
+use treelink::pipeline::{self, Aligner, Collection, LoadOptions, Model, PartAligner, Summary};
 use treelink::{Progress, Result};
 
 /// Hands each stretch to `take`, and warns of the pairs that are too large to align.
@@ -16,33 +17,90 @@ pub fn trees(
 ) -> Result<()> {
     let mut before = 0;
     pipeline::stream_trees(paths, options, |corpus| {
-        for tree in (0..corpus.len()).filter_map(|pair| corpus.oversize(pair)) {
-            let (side, pair) = (&corpus.sides()[tree.side], before + tree.pair + 1);
-            files::warn_of_tree(
-                format_args!("{}:{}: pair {pair}", side.name, side.line(tree.pair)),
-                tree,
-                console,
-            );
-        }
+        files::warn_of_trees(&corpus, before, console);
         before += corpus.len();
         take(corpus)
     })
 }
 
-/// Hands each aligned stretch to `take`, and returns the totals.
-pub fn align(
-    paths: &[PathBuf],
-    options: &LoadOptions,
-    aligner: &Aligner<'_>,
-    console: &Console,
-    mut take: impl FnMut(&ParallelTreebank) -> Result<()>,
-) -> Result<Summary> {
-    let mut summary = Summary::default();
-    trees(paths, options, console, |mut corpus| {
-        summary.merge(&aligner.align(&mut corpus, &())?);
-        console.advance(corpus.len());
-        take(&corpus)
-    })?;
-    method::warn(&summary, console);
-    Ok(summary)
+/// Trees that are to be aligned.
+pub enum Trees<'a> {
+    Whole(Box<Collection>),
+    Stream(Stream<'a>),
+}
+
+/// Trees that are never all in memory.
+pub struct Stream<'a> {
+    paths: &'a [PathBuf],
+    options: LoadOptions,
+    method: &'a Method,
+    feed: Feed<'a>,
+}
+
+enum Feed<'a> {
+    Saved(&'a Model),
+    /// The first part, with the rest.
+    Learning(Box<Collection>),
+}
+
+impl<'a> Trees<'a> {
+    /// They are a stream only if the job `can_stream`, and the model and the input allow it.
+    pub fn open(
+        paths: &'a [PathBuf],
+        mut options: LoadOptions,
+        (method, model): (&'a Method, Option<&'a Model>),
+        can_stream: bool,
+        console: &Console,
+    ) -> Result<Self> {
+        let can_stream = can_stream && method.can_stream();
+        let feed = match model {
+            Some(model) if can_stream && pipeline::can_stream(paths, &options) => {
+                Feed::Saved(model)
+            }
+            _ => {
+                if can_stream && method.takes_parts() {
+                    options.parts = method.words.part_sizes();
+                }
+                match files::load(paths, &options, console)? {
+                    first if first.rest.is_some() => Feed::Learning(first.into()),
+                    whole => return Ok(Self::Whole(whole.into())),
+                }
+            }
+        };
+        Ok(Self::Stream(Stream { paths, options, method, feed }))
+    }
+}
+
+impl Stream<'_> {
+    /// Hands each aligned stretch to `take`, and returns the totals. `bars` is where progress goes.
+    pub fn align(
+        self,
+        console: &Console,
+        bars: &dyn Progress,
+        mut take: impl FnMut(&ParallelTreebank) -> Result<()>,
+    ) -> Result<Summary> {
+        let (mut summary, options) = (Summary::default(), self.method.options());
+        match self.feed {
+            Feed::Saved(model) => {
+                let aligner = Aligner::new(model, &options);
+                bars.begin("aligning", None);
+                trees(self.paths, &self.options, console, |mut corpus| {
+                    summary.merge(&aligner.align(&mut corpus, &())?);
+                    bars.advance(corpus.len());
+                    take(&corpus)
+                })?;
+            }
+            Feed::Learning(first) => {
+                let training = self.method.words.training.settings(self.options.read);
+                let mut aligner = PartAligner::new(&training, &options, console)?;
+                first.each_part(bars, |mut corpus| {
+                    files::warn_of_trees(&corpus, summary.pairs, console);
+                    summary.merge(&aligner.align(&mut corpus, bars)?);
+                    take(&corpus)
+                })?;
+            }
+        }
+        method::warn(&summary, console);
+        Ok(summary)
+    }
 }

@@ -6,8 +6,9 @@ use crate::gold::Gold;
 use crate::training::{self, TrainingArguments};
 use crate::{Failure, words};
 use std::path::PathBuf;
+use treelink::corpus::ParallelText;
 use treelink::format::{Input, Output, lexicon};
-use treelink::pipeline::Model;
+use treelink::pipeline::{Model, Trainer};
 
 /// Train a model and save it, for `--model` on words, align, rules and project
 #[derive(clap::Args)]
@@ -46,23 +47,37 @@ impl Arguments {
                 .chain(self.gold.inputs()),
             [&self.output],
         )?;
+        self.training.check()?;
         let mut output = Output::create(&self.output)?;
-        let mut loaded = self.sentences.load(console)?;
+        let parts = self.training.part_sizes().filter(|_| !self.gold.is_chosen());
+        let mut loaded = self.sentences.load_first(parts, console)?;
         files::check_distinct(loaded.trees.iter().flat_map(files::read_from), [&self.output])?;
-        words::warn_of_long_pairs(&loaded.text, 0, console);
-        let training = self.training.settings(self.sentences.corpus.options().read);
-        let mut pairs = count(loaded.text.len(), "pair");
-        let model = match loaded.trees.as_mut().map(|trees| &mut trees.corpus) {
-            Some(trees) if self.gold.is_chosen() => {
-                let corrected = self.gold.attach(trees, console)?;
-                pairs += &format!(" ({} corrected)", corrected.len());
-                Model::train_on_gold(trees, &corrected, &training, console)?
-            }
-            None if self.gold.is_chosen() => {
+        let mut corrected = Vec::new();
+        if self.gold.is_chosen() {
+            let Some(trees) = &mut loaded.trees else {
                 return Err(Failure::Usage("--gold needs trees, but this is plain text".into()));
+            };
+            corrected = self.gold.attach(&mut trees.corpus, console)?;
+            loaded.text = ParallelText::from_treebank(&trees.corpus);
+        }
+        let training = self.training.settings(self.sentences.corpus.options().read);
+        let (mut trainer, mut pairs) = (None::<Trainer<'_>>, 0);
+        loaded.each_part(console, |text, trees| {
+            words::warn_of_long_pairs(&text, pairs, console);
+            let before = pairs;
+            pairs += text.len();
+            if let Some(trainer) = &mut trainer {
+                trees.into_iter().for_each(|part| files::warn_of_trees(&part, before, console));
+                return trainer.add(text, console);
             }
-            trees => Model::train(loaded.text, trees.as_deref(), &training, console)?,
-        };
+            trainer = Some(Trainer::new(text, trees.as_ref(), &corrected, &training, console)?);
+            Ok(())
+        })?;
+        let model = trainer.expect("there is always a first part").finish();
+        let mut pairs = count(pairs, "pair");
+        if self.gold.is_chosen() {
+            pairs += &format!(" ({} corrected)", corrected.len());
+        }
         console.clear();
         model.write(&mut output)?;
         output.commit()?;

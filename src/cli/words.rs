@@ -8,7 +8,7 @@ use crate::training::WordSource;
 use std::path::PathBuf;
 use treelink::corpus::{MAX_WORDS, ParallelText, SOURCE, TARGET};
 use treelink::format::{Output, Source};
-use treelink::pipeline::{self, Linking, WordWriter, Words};
+use treelink::pipeline::{self, Learner, Linking, WordWriter, Words};
 use treelink::words::Heuristic;
 use treelink::{Progress, Result};
 
@@ -75,17 +75,21 @@ impl Arguments {
             scores,
         };
         let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
-        let (saved, mut pairs, mut links) = (self.source.model()?, 0, 0);
+        let (saved, mut pairs, mut links) = (self.source.model(console)?, 0, 0);
+        let training = self.source.training.settings(options.read);
+        let mut learner = saved.is_none().then(|| Learner::new(&training, console)).transpose()?;
         let mut align = |text: ParallelText| -> Result<()> {
             warn_of_long_pairs(&text, pairs, console);
             let size = text.len();
             let given = self.source.given_links(size, |pair| text.lengths(pair))?;
             links += if let Some(model) = &saved {
-                writer.write(model.words(), &model.bitext(text)?, size)?
+                let bitext = model.bitext(text)?;
+                writer.write(&model.words().on(&bitext), &bitext, size)?
             } else {
-                let training = self.source.training.settings(options.read);
-                let source = given.as_deref().map_or(Words::Train(&training), Words::Given);
-                let (bitext, model) = source.posteriors(text, console)?;
+                let (bitext, model) = match (&mut learner, &given) {
+                    (Some(learner), None) => learner.learn(text, console)?,
+                    _ => Words::Given(&given.unwrap_or_default()).posteriors(text, console)?,
+                };
                 console.clear();
                 writer.write(&model, &bitext, size)?
             };
@@ -94,22 +98,27 @@ impl Arguments {
             Ok(())
         };
         if saved.is_some() && self.is_text()? {
-            if self.output.as_os_str() != "-" {
-                console.begin("linking words", None);
-            }
+            console.beside(&self.output).begin("linking words", None);
             pipeline::stream_text(paths, &options, self.sentences.text, align)?;
         } else if saved.is_some() && pipeline::can_stream(paths, &options) {
             stream::trees(paths, &options, console, |trees| {
                 align(ParallelText::from_treebank(&trees))
             })?;
         } else {
-            let loaded = self.sentences.load(console)?;
+            let loaded = self.sentences.load_first(self.source.part_sizes(), console)?;
             files::check_distinct(loaded.trees.iter().flat_map(files::read_from), outputs())?;
-            drop(loaded.trees);
-            console.clear();
-            align(loaded.text)?;
+            let mut before = 0;
+            loaded.each_part(console, |text, trees| {
+                trees
+                    .filter(|_| before > 0)
+                    .into_iter()
+                    .for_each(|part| files::warn_of_trees(&part, before, console));
+                before += text.len();
+                align(text)
+            })?;
         }
         Output::commit_all(writer.scores.into_iter().chain([writer.links]))?;
+        self.source.suggest_encoder(pairs, console);
         console.summary(format_args!("{}, {}", count(pairs, "pair"), count(links, "link")));
         Ok(())
     }

@@ -44,6 +44,19 @@ impl Guide {
         Some(Self::new(&offsets, &spans))
     }
 
+    /// For the pieces of the words. A certain link goes to the first piece of each word.
+    pub(super) fn of_pieces(&self, owners: &[Vec<u16>; 2]) -> Self {
+        let regions = [0, 1].map(|side| {
+            owners[side].iter().map(|&word| self.regions[side][usize::from(word)]).collect()
+        });
+        let first = |side: usize, word| owners[side].partition_point(|&owner| owner < word) as u16;
+        let link = |link: &WordLink| WordLink {
+            source: first(0, link.source),
+            target: first(1, link.target),
+        };
+        Self { regions, words: self.words.iter().map(link).collect() }
+    }
+
     /// Whether two words, by their sentence offsets, may be linked besides [`Guide::word_links`].
     #[inline]
     pub fn allows(&self, source: usize, target: usize) -> bool {

@@ -36,6 +36,20 @@ pub struct Glossary {
     pub counts: LinkCounts,
 }
 
+impl Glossary {
+    /// Adds the counts of `other`, and its new words after the old ones.
+    pub fn merge(&mut self, other: &Self) {
+        let keys = [0, 1].map(|side| {
+            let names = other.vocabularies[side].names().iter();
+            names.map(|name| self.vocabularies[side].intern(name)).collect::<Vec<_>>()
+        });
+        for (words, count) in other.counts.entries() {
+            self.counts
+                .add([0, 1].map(|side| words[side].map(|key| keys[side][key as usize])), count);
+        }
+    }
+}
+
 /// A source word, a target word and their count.
 type Entry = ([Option<Key>; 2], u64);
 

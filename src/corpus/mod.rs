@@ -1,19 +1,23 @@
 //! Plain data: parallel treebanks, interned sentences, links and lexicons.
 
+mod bitext;
 mod factor;
 mod guide;
 mod lexicon;
 mod links;
+mod similarities;
 mod text;
 mod treebank;
 
+pub use bitext::{Bitext, Respelling};
 pub use factor::{Factor, Key, Ranked, Vocabulary};
 pub use guide::Guide;
 pub use lexicon::{Glossary, Lexicon, LinkCounts};
 pub use links::{
     Author, Comment, LinkKind, NodeLink, PairLinks, Signature, WordAlignment, WordLink,
 };
-pub use text::{Bitext, FactorKind, ParallelText, Text, Token, fold_case, prefix};
+pub use similarities::Similarities;
+pub use text::{FactorKind, ParallelText, Text, Token, fold_case, prefix};
 pub use treebank::{Bead, MAX_DEPTH, MAX_WORDS, Oversize, ParallelTreebank, Treebank};
 
 /// The index of the source side in any `[_; 2]` of this crate.

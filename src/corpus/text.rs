@@ -1,11 +1,11 @@
 //! Sentences as runs of small integers, which is how the word models see them.
 
-use super::{Factor, Guide, Key, MAX_WORDS, ParallelTreebank, Ranked};
+use super::{Bitext, Factor, Guide, MAX_WORDS, ParallelTreebank, Ranked};
 use crate::tree::{LEMMA, Tree};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A word, with what else is known of it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Text {
     ends: Vec<usize>,
     words: Factor,
     lemmas: Option<Factor>,
-    tags: Option<Factor>,
+    pub(super) tags: Option<Factor>,
 }
 
 impl Text {
@@ -139,7 +139,8 @@ impl Text {
 
 /// A word as the models know it: in lower case, and composed (NFC).
 pub fn fold_case(word: &str) -> String {
-    word.to_lowercase().nfc().collect()
+    let lower = word.to_lowercase();
+    if is_nfc(&lower) { lower } else { lower.nfc().collect() }
 }
 
 /// The first letters of a word.
@@ -273,75 +274,6 @@ impl ParallelText {
         }
         let [source, target] = self.sides;
         let sides = rayon::join(|| source.choose(factors[0]), || target.choose(factors[1])).into();
-        Bitext { text: Self { sides, ..self }, factors }
-    }
-}
-
-/// Sentence pairs for a word model. No sentence is longer than [`MAX_WORDS`].
-#[derive(Debug, Clone)]
-pub struct Bitext {
-    text: ParallelText,
-    factors: [FactorKind; 2],
-}
-
-impl Bitext {
-    /// The overt words of a treebank.
-    pub fn from_treebank(corpus: &ParallelTreebank) -> Self {
-        ParallelText::from_treebank(corpus).finish(Default::default())
-    }
-
-    /// What stands for the words of each side.
-    pub fn factors(&self) -> [FactorKind; 2] {
-        self.factors
-    }
-
-    /// The source and the target text.
-    pub fn sides(&self) -> &[Text; 2] {
-        &self.text.sides
-    }
-
-    /// The number of pairs.
-    pub fn len(&self) -> usize {
-        self.text.len()
-    }
-
-    /// Whether there is no pair.
-    pub fn is_empty(&self) -> bool {
-        self.text.is_empty()
-    }
-
-    /// The weight of a pair that is a dictionary entry, and no sentence.
-    pub fn entry_weight(&self, pair: usize) -> Option<f32> {
-        (pair + self.text.entry_weights.len())
-            .checked_sub(self.len())
-            .map(|entry| self.text.entry_weights[entry])
-    }
-
-    /// Whether both sides have tags that tell words apart.
-    pub fn has_tags(&self) -> bool {
-        self.sides().iter().all(|text| text.tags().is_some_and(|tags| tags.names().len() > 1))
-    }
-
-    /// The mean number of tokens on a side.
-    pub fn mean_tokens(&self) -> usize {
-        self.sides().iter().map(|text| text.words.tokens.len()).sum::<usize>() / 2
-    }
-
-    /// A copy without tags, and with guides for more pairs.
-    pub fn without_tags(&self, guides: Vec<(usize, Guide)>) -> Self {
-        let mut copy = self.clone();
-        copy.text.sides.iter_mut().for_each(|text| text.tags = None);
-        copy.text.guides.extend(guides);
-        copy
-    }
-
-    /// What accepted links say about the words of one pair.
-    pub fn guide(&self, pair: usize) -> Option<&Guide> {
-        self.text.guides.get(&pair)
-    }
-
-    /// The source and the target words of one pair.
-    pub fn words(&self, pair: usize) -> [&[Key]; 2] {
-        self.sides().each_ref().map(|text| &text.words.tokens[text.sentence(pair)])
+        Bitext::new(Self { sides, ..self }, factors)
     }
 }

@@ -29,6 +29,11 @@ impl Lines {
         Self { input, pending: Vec::new(), buffer: vec![0; 1 << 20], line: 1, at_end: false }
     }
 
+    /// That of its input.
+    pub fn name(&self) -> &str {
+        self.input.name()
+    }
+
     /// Hands each batch of `input` to `take` as it arrives.
     pub fn each_batch(input: Input, mut take: impl FnMut(&mut Batch) -> Result<()>) -> Result<()> {
         let mut lines = Self::new(input);

@@ -29,6 +29,8 @@ mod records;
 pub mod rule_text;
 mod source;
 pub mod stockholm;
+#[cfg(feature = "subwords")]
+pub(crate) mod subwords;
 pub mod tables;
 mod tiger;
 pub mod translations;
@@ -40,5 +42,5 @@ pub use input::{Encoding, Input};
 pub use lines::{Batch, Lines};
 pub use notes::Notes;
 pub use output::Output;
-pub use source::{Item, ReadOptions, Source};
+pub use source::{Blocks, Item, ReadOptions, Source};
 pub use writer::{TreeFormat, Writer, raise};

@@ -1,4 +1,4 @@
-//! The file of a saved model: a title line, the format version, a checksum, and the data in postcard.
+//! The files of saved models: a title line, the format version, a checksum, and the data in postcard.
 
 use super::{Input, Output};
 use crate::{Error, Result};
@@ -6,46 +6,69 @@ use serde::Serialize;
 use std::io::Read;
 use xxhash_rust::xxh3::xxh3_64;
 
-const TITLE: &[u8] = b"treelink model\n";
-/// The format version that is written. Postcard does not name fields, so any change to a stored
-/// type needs a new version, and a migration from the old one.
-pub const VERSION: u32 = 2;
+/// The format version of the models that are written. Postcard does not name fields, so any change
+/// to a stored type needs a new version, and a migration from the old one.
+pub const VERSION: u32 = 3;
 
-pub(crate) fn write(model: &impl Serialize, output: &mut Output) -> Result<()> {
-    let data = postcard::to_stdvec(model).expect("a model holds only sequences of known length");
-    output.write_bytes(
-        &[TITLE, &VERSION.to_le_bytes(), &xxh3_64(&data).to_le_bytes(), &data].concat(),
-    )
+/// A kind of file.
+pub(crate) struct Stored {
+    name: &'static str,
+    /// What writes it.
+    writer: &'static str,
+    version: u32,
 }
 
-/// `decode` gets the file's version and its data.
-pub(crate) fn read<T>(
-    mut input: Input,
-    decode: impl FnOnce(u32, &[u8]) -> postcard::Result<T>,
-) -> Result<T> {
-    let (name, mut bytes) = (input.name().to_owned(), Vec::new());
-    let refuse = |reason: &str| Error::Job(format!("{name} {reason}"));
-    input
-        .stream
-        .by_ref()
-        .take(TITLE.len() as u64)
-        .read_to_end(&mut bytes)
-        .map_err(Error::io(&name))?;
-    if bytes != TITLE {
-        return Err(refuse("is not a model; `treelink train` writes one"));
+pub(crate) const MODEL: Stored =
+    Stored { name: "model", writer: "treelink train", version: VERSION };
+#[cfg(feature = "neural")]
+pub(crate) const CHECKPOINT: Stored =
+    Stored { name: "checkpoint", writer: "--checkpoints", version: 1 };
+
+impl Stored {
+    fn title(&self) -> Vec<u8> {
+        format!("treelink {}\n", self.name).into()
     }
-    input.stream.read_to_end(&mut bytes).map_err(Error::io(&name))?;
-    let damaged = || refuse("is cut short or damaged; copy it or train it again");
-    let (version, rest) = bytes[TITLE.len()..].split_first_chunk().ok_or_else(damaged)?;
-    let version = u32::from_le_bytes(*version);
-    if !(1..=VERSION).contains(&version) {
-        return Err(refuse(&format!(
-            "has format version {version}, but this treelink reads up to version {VERSION}"
-        )));
+
+    pub fn write(&self, value: &impl Serialize, output: &mut Output) -> Result<()> {
+        let data =
+            postcard::to_stdvec(value).expect("a model holds only sequences of known length");
+        let head = [&self.title()[..], &self.version.to_le_bytes(), &xxh3_64(&data).to_le_bytes()]
+            .concat();
+        output.write_bytes(head)?;
+        output.write_bytes(data)
     }
-    let (checksum, data) = rest.split_first_chunk().ok_or_else(damaged)?;
-    if u64::from_le_bytes(*checksum) != xxh3_64(data) {
-        return Err(damaged());
+
+    /// `decode` gets the file's version and its data.
+    pub fn read<T>(
+        &self,
+        mut input: Input,
+        decode: impl FnOnce(u32, &[u8]) -> postcard::Result<T>,
+    ) -> Result<T> {
+        let (name, title, mut bytes) = (input.name().to_owned(), self.title(), Vec::new());
+        let refuse = |reason: &str| Error::Job(format!("{name} {reason}"));
+        input
+            .stream
+            .by_ref()
+            .take(title.len() as u64)
+            .read_to_end(&mut bytes)
+            .map_err(Error::io(&name))?;
+        if bytes != title {
+            return Err(refuse(&format!("is not a {}; `{}` writes one", self.name, self.writer)));
+        }
+        input.stream.read_to_end(&mut bytes).map_err(Error::io(&name))?;
+        let damaged = || refuse("is cut short or damaged; copy it or train it again");
+        let (version, rest) = bytes[title.len()..].split_first_chunk().ok_or_else(damaged)?;
+        let (version, newest) = (u32::from_le_bytes(*version), self.version);
+        if !(1..=newest).contains(&version) {
+            return Err(refuse(&format!(
+                "has format version {version}, but this treelink reads up to version {newest}"
+            )));
+        }
+        let (checksum, data) = rest.split_first_chunk().ok_or_else(damaged)?;
+        if u64::from_le_bytes(*checksum) != xxh3_64(data) {
+            return Err(damaged());
+        }
+        decode(version, data)
+            .map_err(|_| refuse("needs a treelink that is built with the feature `neural`"))
     }
-    decode(version, data).map_err(|_| damaged())
 }

@@ -74,8 +74,8 @@ impl Output {
         self.write_blocks(usize::from(!text.is_empty()), |_, out| out.push_str(text))
     }
 
-    pub(super) fn write_bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        self.put(vec![pack(bytes.into(), self.gzip)])
+    pub(super) fn write_bytes(&mut self, bytes: Vec<u8>) -> Result<()> {
+        self.put(vec![pack(bytes, self.gzip)])
     }
 
     /// Like [`Output::write_items`], for items that are each worth a task of their own.

@@ -188,12 +188,13 @@ impl Source {
     }
 }
 
-type Blocks = Box<dyn Iterator<Item = Result<Vec<Item>>>>;
+/// What [`Source::blocks`] gives.
+pub type Blocks = Box<dyn Iterator<Item = Result<Vec<Item>>> + Send>;
 
 fn blocks(
     input: Input,
     cutter: impl Cutter + 'static,
-    read: impl Fn(&mut TreeBuilder, Record<'_>, &mut Vec<Item>) + Sync + 'static,
+    read: impl Fn(&mut TreeBuilder, Record<'_>, &mut Vec<Item>) + Send + Sync + 'static,
 ) -> Blocks {
     Box::new(records::parse(input, cutter, read))
 }

@@ -54,7 +54,14 @@ impl Search for Greedy {
             for link in &group {
                 links.push(link.hypothesis);
                 for stage in &mut stages {
-                    stage.retain(|entry| !conflict(entry.spans, link.spans));
+                    // Not `retain`, whose branch cannot be predicted.
+                    let mut kept = 0;
+                    for at in 0..stage.len() {
+                        let entry = stage[at];
+                        stage[kept] = entry;
+                        kept += usize::from(!conflict(entry.spans, link.spans));
+                    }
+                    stage.truncate(kept);
                 }
             }
         }

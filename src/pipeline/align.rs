@@ -1,6 +1,6 @@
 //! The main job: learn the words, score the nodes, pick the links.
 
-use super::{Linker, Training};
+use super::{Learner, Linker, Training};
 use crate::corpus::{Bitext, Glossary, ParallelText, ParallelTreebank, WordLink};
 use crate::nodes::{Exact, Greedy, ParseChoice, PublishedScore};
 use crate::words::StoredPosteriors;
@@ -110,11 +110,7 @@ impl Words<'_> {
         progress: &dyn Progress,
     ) -> Result<(Bitext, StoredPosteriors)> {
         Ok(match self {
-            Self::Train(training) => {
-                let bitext = training.bitext(text)?;
-                let posteriors = training.method.train(&bitext, progress).1;
-                (bitext, posteriors)
-            }
+            Self::Train(training) => Learner::new(training, progress)?.learn(text, progress)?,
             Self::Given(links) => {
                 let bitext = text.finish(Default::default());
                 let posteriors = StoredPosteriors::from_links(&bitext, links);

@@ -6,7 +6,7 @@ use super::{AlignOptions, Explained, Model, Scoring, Summary, Words, second_opin
 use crate::corpus::{Bitext, Glossary, PairLinks, ParallelText, ParallelTreebank};
 use crate::nodes::Habits;
 use crate::tree::Yields;
-use crate::words::{self, Mean, Posteriors, WordModel};
+use crate::words::{self, Mean, Posteriors, StoredPosteriors, WordModel};
 use crate::{Progress, Result};
 use std::borrow::Borrow;
 
@@ -15,15 +15,7 @@ use std::borrow::Borrow;
 pub struct Linker<'a> {
     bitext: Bitext,
     words: Box<dyn WordModel + Send + 'a>,
-    nodes: NodeModel,
-}
-
-struct SavedWords<M>(M, Scoring);
-
-impl<M: Borrow<Model> + Sync> WordModel for SavedWords<M> {
-    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        self.0.borrow().words_for(self.1).posteriors(bitext, pair)
-    }
+    pub(super) nodes: NodeModel,
 }
 
 impl<'a> Linker<'a> {
@@ -34,11 +26,22 @@ impl<'a> Linker<'a> {
         options: &AlignOptions,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (bitext, words) = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
+        let words = source.posteriors(ParallelText::from_treebank(corpus), progress)?;
+        Self::from_words(corpus, words, source, options, progress)
+    }
+
+    /// `source` has given the posteriors.
+    pub(super) fn from_words(
+        corpus: &ParallelTreebank,
+        (bitext, words): (Bitext, StoredPosteriors),
+        source: Words<'_>,
+        options: &AlignOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let second = match (source, options.scoring) {
             (Words::Train(training), Scoring::Calibrated) => {
                 let first = Sentences { bitext: &bitext, words: &words };
-                second_opinion::train(corpus, first, &training.method, progress)
+                second_opinion::train(corpus, first, training, progress)
             }
             _ => None,
         };
@@ -60,10 +63,12 @@ impl<'a> Linker<'a> {
         corpus: &ParallelTreebank,
         options: &AlignOptions,
     ) -> Result<Self> {
+        let bitext = model.borrow().bitext(ParallelText::from_treebank(corpus))?;
+        let nodes = NodeModel::saved(model.borrow(), options);
         Ok(Self {
-            bitext: model.borrow().bitext(ParallelText::from_treebank(corpus))?,
-            nodes: NodeModel::saved(model.borrow(), options),
-            words: Box::new(SavedWords(model, options.scoring)),
+            words: Box::new(Model::evidence(model, options.scoring, &bitext)),
+            bitext,
+            nodes,
         })
     }
 

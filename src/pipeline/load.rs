@@ -2,14 +2,17 @@
 
 use super::beads::{self, Unpaired};
 use super::files::{FileOrder, list_folder, pair_files};
-use super::pairing::{Pairing, StepCheck, require_trees, without_trailing_blanks};
+use super::pairing::{Pairing, StepCheck, require_trees};
+use super::parts::TreeParts;
 use crate::corpus::{Bead, Oversize, ParallelTreebank};
 use crate::format::stockholm::Project;
 use crate::format::{Format, ReadOptions, Source, bitext, dublin, jsonl};
 use crate::{Error, Fault, Progress, Result};
 use rayon::prelude::*;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// The settings of [`load`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,6 +29,26 @@ pub struct LoadOptions {
     pub file_order: FileOrder,
     /// The links of these authors are taken out.
     pub redo_authors: Vec<String>,
+    /// Of two files that pair by position, or of text, only the first part is read.
+    pub parts: Option<PartSizes>,
+}
+
+/// The pairs in one part of a corpus.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PartSizes {
+    /// Of treebanks.
+    pub trees: NonZeroUsize,
+    /// Of text.
+    pub text: NonZeroUsize,
+}
+
+impl Default for PartSizes {
+    /// With sentences of twenty words, either part takes a little over a gigabyte to align.
+    fn default() -> Self {
+        let [trees, text] =
+            [400_000, 2_000_000].map(|n| NonZeroUsize::new(n).expect("it is not 0"));
+        Self { trees, text }
+    }
 }
 
 /// One or more documents, as one corpus.
@@ -44,6 +67,8 @@ pub struct Collection {
     pub stale: Vec<Fault>,
     /// The number of links that `redo_authors` took out.
     pub reopened: usize,
+    /// If `corpus` is only the first of the [parts](LoadOptions::parts), the others.
+    pub rest: Option<Mutex<TreeParts>>,
 }
 
 /// A source text with its translation.
@@ -65,6 +90,21 @@ pub struct Document {
 }
 
 impl Collection {
+    /// Hands the corpus to `take`, and then each later part.
+    pub fn each_part(
+        self,
+        progress: &dyn Progress,
+        mut take: impl FnMut(ParallelTreebank) -> Result<()>,
+    ) -> Result<()> {
+        take(self.corpus)?;
+        let Some(Ok(mut rest)) = self.rest.map(Mutex::into_inner) else { return Ok(()) };
+        loop {
+            progress.begin("reading trees", None);
+            let Some(part) = rest.next(progress)? else { return Ok(()) };
+            take(part)?;
+        }
+    }
+
     /// Every file that was read.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.documents.iter().flat_map(|document| {
@@ -90,6 +130,8 @@ enum Opened {
 enum Content {
     Paired(ParallelTreebank),
     Unpaired(Unpaired),
+    /// The first part, and the rest.
+    Parts(ParallelTreebank, Box<TreeParts>),
 }
 
 /// Reads `paths`: a source and a target treebank or text, a source and a target folder, or any number of
@@ -122,6 +164,15 @@ pub(super) fn load_opened(
 ) -> Result<Collection> {
     progress.begin("reading trees", None);
     let mut collection = Collection::default();
+    let mut plan = plan_folders(paths, options, &mut collection.passed_over)?;
+    let is_cut = plan.is_empty()
+        && paths.len() == 2
+        && options.pairing.unwrap_or_default() == Pairing::Position;
+    plan.extend(plan_files(paths, opened, options)?);
+    let part = options
+        .parts
+        .filter(|_| is_cut && plan.len() == 1)
+        .map_or(usize::MAX, |sizes| sizes.trees.get());
     let read = |(name, files, opened): (PathBuf, [PathBuf; 2], Option<Opened>)| {
         let open = |path| Source::open(path, options.read);
         let opened = match opened {
@@ -129,10 +180,14 @@ pub(super) fn load_opened(
             None if files[0] == files[1] => Opened::Whole(open(&files[0])?),
             None => Opened::Sides(Box::new([open(&files[0])?, open(&files[1])?])),
         };
-        read_document(Document { name, files, ..Document::default() }, opened, options, progress)
+        read_document(
+            Document { name, files, ..Document::default() },
+            opened,
+            options,
+            part,
+            progress,
+        )
     };
-    let mut plan = plan_folders(paths, options, &mut collection.passed_over)?;
-    plan.extend(plan_files(paths, opened, options)?);
     let read: Vec<_> = plan.into_par_iter().map(read).collect();
     let (documents, mut contents): (Vec<_>, Vec<_>) = read.into_iter().collect::<Result<_>>()?;
 
@@ -149,6 +204,10 @@ pub(super) fn load_opened(
         let mut corpus = match content {
             Content::Paired(corpus) => corpus,
             Content::Unpaired(sides) => sides.assemble(&mut document.beads),
+            Content::Parts(first, rest) => {
+                collection.rest = Some(Mutex::new(*rest));
+                first
+            }
         };
         if let Some((_, project)) = &mut document.project {
             collection.reopened +=
@@ -255,6 +314,7 @@ fn read_document(
     mut document: Document,
     opened: Opened,
     options: &LoadOptions,
+    part: usize,
     progress: &dyn Progress,
 ) -> Result<(Document, Content)> {
     let sources = match opened {
@@ -281,17 +341,11 @@ fn read_document(
         }
     };
     document.is_tiger = sources.iter().all(|source| source.format() == Format::TigerXml);
-    let are_texts = sources.each_ref().map(|source| source.format() == Format::Text);
-    let [source, target] = sources;
-    let (source, target) =
-        rayon::join(|| source.read_treebank(progress), || target.read_treebank(progress));
-    let mut sides = [source?, target?];
-    for side in (0..2).filter(|&side| are_texts[side]) {
-        let lengths = sides[side].trees.iter().map(|tree| tree.len());
-        let count = without_trailing_blanks(lengths, sides[1 - side].trees.len());
-        sides[side].trees.truncate(count);
-        sides[side].lines.truncate(count);
-    }
+    let mut parts = TreeParts::new(sources, Some(part), options.step_check)?;
+    let Some(sides) = parts.whole(progress)? else {
+        let first = parts.next(progress)?.unwrap_or_default();
+        return Ok((document, Content::Parts(first, parts.into())));
+    };
     sides.iter().try_for_each(require_trees)?;
     let beads = document.project.as_ref().map(|(_, project)| project.beads(&sides)).transpose()?;
     Ok((document, Content::Unpaired(Unpaired { sides, beads: beads.unwrap_or_default() })))

@@ -1,14 +1,18 @@
 //! The model that is saved.
 
+use super::encoding::{Encoder, encode};
 use super::node_model::{count_labels, fit_weights, habits};
 use super::pair_job::Sentences;
-use super::{Scoring, Training, second_opinion};
+use super::{Learner, Pretrained, Scoring, Training, second_opinion};
 use crate::corpus::{Bitext, FactorKind, Glossary, ParallelText, ParallelTreebank};
-use crate::format::{Input, Output, model};
+use crate::format::model::MODEL;
+use crate::format::{Input, Output};
 use crate::nodes::{Greedy, Habits, LabelCounts, Weights};
-use crate::words::{self, Mean, Trained};
+use crate::words::{self, Mean, Ready, Trained};
 use crate::{Progress, Result};
 use serde::{Deserialize, Serialize};
+use std::borrow::Borrow;
+use std::sync::{Arc, OnceLock};
 
 /// All that is needed to align new pairs, and none of the pairs that it was trained on.
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,6 +24,10 @@ pub struct Model {
     weights: Option<Weights>,
     /// See [`second_opinion`].
     second: Option<Trained>,
+    /// The one that it was trained with.
+    encoder: Option<Pretrained>,
+    #[serde(skip)]
+    opened: OnceLock<Encoder>,
 }
 
 /// The whole of format version 1.
@@ -40,7 +48,7 @@ impl Model {
         training: &Training,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::fit(text, trees, &[], training, progress)
+        Trainer::new(text, trees, &[], training, progress).map(Trainer::finish)
     }
 
     /// Also fits the scorer to the confirmed and the rejected links of `pairs`.
@@ -50,56 +58,54 @@ impl Model {
         training: &Training,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        Self::fit(ParallelText::from_treebank(trees), Some(trees), pairs, training, progress)
-    }
-
-    fn fit(
-        text: ParallelText,
-        trees: Option<&ParallelTreebank>,
-        gold: &[usize],
-        training: &Training,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let bitext = training.bitext(text)?;
-        let (words, posteriors) = training.method.train(&bitext, progress);
-        let sentences = Sentences { bitext: &bitext, words: &posteriors };
-        let labels =
-            trees.map(|trees| count_labels(trees, sentences, &Greedy::default()).entries());
-        let second = trees
-            .and_then(|trees| second_opinion::train(trees, sentences, &training.method, progress));
-        let (second, second_posteriors) = second.unzip();
-        let both = Mean(&posteriors, second_posteriors.as_ref());
-        let sentences = Sentences { bitext: &bitext, words: &both };
-        let habits = trees.map(|trees| habits(trees, sentences)).unwrap_or_default();
-        let corrected = trees.filter(|_| !gold.is_empty());
-        let weights = corrected.map(|trees| fit_weights(trees, sentences, &habits, gold));
-        let (factors, glossary) = (bitext.factors(), words::glossary(&posteriors, &bitext));
-        let core = Core { factors, words, glossary, labels: labels.unwrap_or_default() };
-        Ok(Self { core, habits, weights, second })
+        Trainer::new(ParallelText::from_treebank(trees), Some(trees), pairs, training, progress)
+            .map(Trainer::finish)
     }
 
     /// Reads a file that [`Model::write`] wrote, in this release or an earlier one.
     pub fn read(input: Input) -> Result<Self> {
-        model::read(input, |version, data| match version {
-            1 => postcard::from_bytes(data).map(|core| Self {
-                core,
-                habits: Habits::default(),
-                weights: None,
-                second: None,
-            }),
+        let before_encoders = |(core, habits, weights, second)| Self {
+            core,
+            habits,
+            weights,
+            second,
+            encoder: None,
+            opened: OnceLock::new(),
+        };
+        MODEL.read(input, |version, data| match version {
+            1 => postcard::from_bytes(data)
+                .map(|core| before_encoders((core, Habits::default(), None, None))),
+            2 => postcard::from_bytes(data).map(before_encoders),
             _ => postcard::from_bytes(data),
         })
     }
 
     /// The same training gives the same bytes.
     pub fn write(&self, output: &mut Output) -> Result<()> {
-        model::write(self, output)
+        MODEL.write(self, output)
+    }
+
+    /// The encoder that it was trained with. That is not downloaded unless [`Model::use_encoder`]
+    /// asks for it.
+    pub fn encoder(&self) -> Option<&Pretrained> {
+        self.encoder.as_ref()
+    }
+
+    /// Takes extra evidence from `encoder` from now on.
+    pub fn use_encoder(&mut self, encoder: &Pretrained, progress: &dyn Progress) -> Result<()> {
+        (self.opened, self.encoder) =
+            (encoder.open(Some(progress))?.into(), Some(encoder.anchored()));
+        Ok(())
     }
 
     /// `text` as this model must see it. It must have the model's factors.
     pub fn bitext(&self, text: ParallelText) -> Result<Bitext> {
         text.require(self.core.factors)?;
-        Ok(text.finish(self.core.factors))
+        if let (Some(named), None) = (&self.encoder, self.opened.get()) {
+            // Another thread may have been first, which is as good.
+            _ = self.opened.set(named.open(None)?);
+        }
+        encode(text, self.opened.get(), &(), |text| Ok(text.finish(self.core.factors)))
     }
 
     /// The word model, which answers for any bitext from [`Model::bitext`].
@@ -112,9 +118,21 @@ impl Model {
         &self.core.glossary
     }
 
-    /// The word evidence that a scorer gets.
-    pub(super) fn words_for(&self, scoring: Scoring) -> Mean<&Trained> {
-        Mean(&self.core.words, self.second.as_ref().filter(|_| scoring == Scoring::Calibrated))
+    /// The word evidence that a scorer gets for `bitext`, from a model that is owned or borrowed.
+    pub(super) fn evidence<M: Borrow<Self> + Send + Sync>(
+        model: M,
+        scoring: Scoring,
+        bitext: &Bitext,
+    ) -> Mean<Ready<Arc<M>>> {
+        let model = Arc::new(model);
+        let first = Ready::new(model.clone(), |model| Some(M::borrow(model).words()), bitext);
+        let second = Some(model).filter(|_| scoring == Scoring::Calibrated);
+        Mean(
+            first.expect("there is a word model"),
+            second.and_then(|model| {
+                Ready::new(model, |model| M::borrow(model).second.as_ref(), bitext)
+            }),
+        )
     }
 
     pub(super) fn labels(&self) -> LabelCounts<'_> {
@@ -127,5 +145,62 @@ impl Model {
 
     pub(super) fn weights(&self) -> Option<&Weights> {
         self.weights.as_ref()
+    }
+}
+
+/// Trains a [`Model`] on a corpus that may come in parts.
+#[derive(Debug)]
+pub struct Trainer<'a> {
+    learner: Learner<'a>,
+    glossary: Glossary,
+    labels: Vec<([String; 2], [u64; 2])>,
+    habits: Habits,
+    weights: Option<Weights>,
+    second: Option<Trained>,
+}
+
+impl<'a> Trainer<'a> {
+    /// Learns the first part. All that is known of trees comes from its `trees`, and from the
+    /// confirmed and the rejected links of the pairs `gold` among them.
+    pub fn new(
+        text: ParallelText,
+        trees: Option<&ParallelTreebank>,
+        gold: &[usize],
+        training: &'a Training,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let mut learner = Learner::new(training, progress)?;
+        let (bitext, posteriors) = learner.learn(text, progress)?;
+        let sentences = Sentences { bitext: &bitext, words: &posteriors };
+        let labels =
+            trees.map(|trees| count_labels(trees, sentences, &Greedy::default()).entries());
+        let second =
+            trees.and_then(|trees| second_opinion::train(trees, sentences, training, progress));
+        let (second, second_posteriors) = second.unzip();
+        let both = Mean(&posteriors, second_posteriors.as_ref());
+        let sentences = Sentences { bitext: &bitext, words: &both };
+        let habits = trees.map(|trees| habits(trees, sentences)).unwrap_or_default();
+        let corrected = trees.filter(|_| !gold.is_empty());
+        let weights = corrected.map(|trees| fit_weights(trees, sentences, &habits, gold));
+        let glossary = words::glossary(&posteriors, &bitext);
+        Ok(Self { learner, glossary, labels: labels.unwrap_or_default(), habits, weights, second })
+    }
+
+    /// Learns the words of one more part.
+    pub fn add(&mut self, text: ParallelText, progress: &dyn Progress) -> Result<()> {
+        let (bitext, posteriors) = self.learner.learn(text, progress)?;
+        self.glossary.merge(&words::glossary(&posteriors, &bitext));
+        // It knows only the first part.
+        self.second = None;
+        Ok(())
+    }
+
+    /// The model of all parts.
+    pub fn finish(self) -> Model {
+        let Self { learner, glossary, labels, habits, weights, second } = self;
+        let encoder = learner.training.encoder.as_ref().map(Pretrained::anchored);
+        let (factors, words) = learner.learned.expect("it has learned the first part");
+        let core = Core { factors, words, glossary, labels };
+        Model { core, habits, weights, second, encoder, opened: OnceLock::new() }
     }
 }

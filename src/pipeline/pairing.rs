@@ -72,6 +72,8 @@ fn holds_none(name: &str, noun: &str) -> Error {
 /// What the check needs to know of one side.
 pub(super) struct Outline<'a> {
     pub name: &'a str,
+    /// The sentences that came before these.
+    pub before: usize,
     /// Of each sentence, in words.
     pub lengths: Vec<usize>,
     /// Where each starts; empty if sentence n is line n.
@@ -82,6 +84,7 @@ impl<'a> Outline<'a> {
     pub fn of(side: &'a Treebank) -> Self {
         Self {
             name: &side.name,
+            before: 0,
             lengths: side.trees.par_iter().map(Tree::word_count).collect(),
             lines: &side.lines,
         }
@@ -91,6 +94,7 @@ impl<'a> Outline<'a> {
     pub fn of_text(name: &'a str, text: &Text) -> Self {
         Self {
             name,
+            before: 0,
             lengths: (0..text.len()).map(|n| text.sentence(n).len()).collect(),
             lines: &[],
         }
@@ -98,8 +102,8 @@ impl<'a> Outline<'a> {
 
     /// Past the end, the line of the last sentence.
     fn line(&self, n: usize) -> usize {
-        let n = n.min(self.lengths.len() - 1);
-        self.lines.get(n).copied().unwrap_or(n + 1)
+        let count = (n + 1).min(self.lengths.len());
+        self.lines.get(count.wrapping_sub(1)).copied().unwrap_or(self.before + count)
     }
 }
 
@@ -110,10 +114,10 @@ pub(super) fn check_outlines(
     check: StepCheck,
     words: &dyn Fn(usize, usize) -> String,
 ) -> Result<()> {
-    if let Some(empty) = sides.iter().find(|side| side.lengths.is_empty()) {
+    if let Some(empty) = sides.iter().find(|side| side.before + side.lengths.len() == 0) {
         return Err(holds_none(empty.name, noun));
     }
-    let counts = sides.each_ref().map(|side| side.lengths.len());
+    let (counts, before) = (sides.each_ref().map(|side| side.lengths.len()), sides[0].before);
     if check == StepCheck::Off && counts[0] == counts[1] {
         return Ok(());
     }
@@ -126,8 +130,8 @@ pub(super) fn check_outlines(
             format!("{} {noun}s are", shift.abs())
         };
         let place = match (pair < short.lengths.len(), short.line(pair)) {
-            (true, line) if line == pair + 1 => format!("near line {line}"),
-            (true, line) => format!("near line {line} ({noun} {})", pair + 1),
+            (true, line) if line == before + pair + 1 => format!("near line {line}"),
+            (true, line) => format!("near line {line} ({noun} {})", before + pair + 1),
             (false, line) => format!("at its end, after line {line}"),
         };
         format!("{what} probably missing from {} {place}", short.name)
@@ -143,7 +147,7 @@ pub(super) fn check_outlines(
                 _ => (lengths.best_cut(), difference),
             };
             let ([source, target], [ours, theirs]) =
-                (sides.each_ref().map(|side| side.name), counts);
+                (sides.each_ref().map(|side| side.name), counts.map(|count| before + count));
             (
                 pair,
                 format!(
@@ -163,7 +167,7 @@ pub(super) fn check_outlines(
                     )
                 },
             );
-            let (first, last) = (pairs.start + 1, pairs.end);
+            let (first, last) = (before + pairs.start + 1, before + pairs.end);
             (
                 pairs.start,
                 format!(
@@ -181,5 +185,11 @@ pub(super) fn check_outlines(
         };
         Quote { file: sides[side].name.into(), line: sides[side].line(pair), text }
     });
-    Err(Box::new(OutOfStep { counts, pair, reason, trees }).into())
+    Err(Box::new(OutOfStep {
+        counts: counts.map(|count| before + count),
+        pair: before + pair,
+        reason,
+        trees,
+    })
+    .into())
 }

@@ -3,6 +3,7 @@
 //! The first model leans on the tags. The second knows none, and is guided by the phrase links that
 //! the first one gives. Their posteriors are averaged.
 
+use super::Training;
 use super::node_model::habits;
 use super::pair_job::Sentences;
 use crate::Progress;
@@ -18,15 +19,15 @@ const SIZES: Range<usize> = 10_000..500_000;
 /// Phrase links above this score guide it.
 const TRUSTED: f64 = 0.5;
 
-/// The second model with its posteriors, where one helps. `first` was trained by `method`.
+/// The second model with its posteriors, where one helps. `first` was trained by `training`.
 pub(super) fn train(
     corpus: &ParallelTreebank,
     first: Sentences<'_>,
-    method: &Method,
+    training: &Training,
     progress: &dyn Progress,
 ) -> Option<(Trained, StoredPosteriors)> {
     let Sentences { bitext, words } = first;
-    if *method != Method::Joint || !bitext.has_tags() || !SIZES.contains(&bitext.mean_tokens()) {
+    if !training.takes_parts() || !bitext.has_tags() || !SIZES.contains(&bitext.mean_tokens()) {
         return None;
     }
     let (habits, weights) = (habits(corpus, first), Weights::default());
@@ -46,5 +47,5 @@ pub(super) fn train(
     // A person's links stay the guide of their pair.
     let is_open = |&pair: &usize| !bitext.words(pair)[0].is_empty() && bitext.guide(pair).is_none();
     let guides: Vec<_> = (0..corpus.len()).into_par_iter().filter(is_open).map(guide).collect();
-    Some(method.train(&bitext.without_tags(guides), progress))
+    Some(Method::Joint.train(&bitext.without_tags(guides), progress))
 }

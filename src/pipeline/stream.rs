@@ -1,9 +1,8 @@
 //! Tree pairs a stretch at a time, so that a saved model can align any amount of them.
 
-use super::LoadOptions;
-use super::pairing::{Outline, check_outlines, without_trailing_blanks};
+use super::{LoadOptions, TreeParts};
 use crate::Result;
-use crate::corpus::{ParallelTreebank, Treebank};
+use crate::corpus::ParallelTreebank;
 use crate::format::{Format, Input, Lines, Source, bitext, jsonl};
 use std::path::PathBuf;
 
@@ -26,7 +25,7 @@ pub fn can_stream(paths: &[PathBuf], options: &LoadOptions) -> bool {
 }
 
 /// Hands the pairs to `take` in order. From one input they come as their lines arrive, as JSON Lines
-/// or `TREE ||| TREE`. Two treebanks are checked for their step only at the end.
+/// or `TREE ||| TREE`. Two treebanks are checked for their step every 50,000 pairs, and at the end.
 pub fn stream_trees(
     paths: &[PathBuf],
     options: &LoadOptions,
@@ -43,45 +42,9 @@ pub fn stream_trees(
         });
     };
     let open = |path| Source::open(path, options.read).map(Source::or_text);
-    let sources = [open(source)?, open(target)?];
-    let mut waiting = sources
-        .each_ref()
-        .map(|source| Treebank { name: source.name().into(), ..Treebank::default() });
-    let are_texts = sources.each_ref().map(|source| source.format() == Format::Text);
-    let [source, target] = sources.map(Source::blocks);
-    let (mut readers, mut ended) = ([source?, target?], [false; 2]);
-    let (mut lengths, mut lines) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
-    while let Some(side) =
-        (0..2).filter(|&side| !ended[side]).min_by_key(|&side| lengths[side].len())
-    {
-        let before = waiting[side].trees.len();
-        match readers[side].next() {
-            Some(items) => Source::keep_best(items?, &mut waiting[side])?,
-            None => ended[side] = true,
-        }
-        lengths[side].extend(waiting[side].trees[before..].iter().map(|tree| tree.word_count()));
-        lines[side].extend_from_slice(&waiting[side].lines[before..]);
-        let ready = waiting[0].trees.len().min(waiting[1].trees.len());
-        if ready > 0 {
-            take(ParallelTreebank::new(waiting.each_mut().map(|side| Treebank {
-                name: side.name.clone(),
-                trees: side.trees.drain(..ready).collect(),
-                lines: side.lines.drain(..ready).collect(),
-            })))?;
-        } else if ended[1 - side] {
-            (waiting[side].trees, waiting[side].lines) = Default::default();
-        }
+    let mut parts = TreeParts::new([open(source)?, open(target)?], None, options.step_check)?;
+    while let Some(part) = parts.next(&())? {
+        take(part)?;
     }
-    for side in (0..2).filter(|&side| are_texts[side]) {
-        let count = without_trailing_blanks(lengths[side].iter().copied(), lengths[1 - side].len());
-        lengths[side].truncate(count);
-    }
-    let outlines = [0, 1].map(|side| Outline {
-        name: &waiting[side].name,
-        lengths: lengths[side].clone(),
-        lines: &lines[side],
-    });
-    check_outlines(outlines, "tree", options.step_check, &|side, n| {
-        format!("({} words)", lengths[side][n])
-    })
+    Ok(())
 }

@@ -1,13 +1,12 @@
 //! Reading sentence pairs for the word models, from text or from any treebank.
 
 use super::load::load_opened;
-use super::pairing::{Outline, StepCheck, check_outlines, opening};
-use super::{Collection, LoadOptions};
-use crate::corpus::{ParallelText, Text};
+use super::{Collection, LoadOptions, TextParts};
+use crate::corpus::{ParallelText, ParallelTreebank, Text};
 use crate::format::bitext::{self, Factors};
 use crate::format::{Input, Lines, Source};
 use crate::{Error, Progress, Result};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Sentence pairs, with the trees that they came from if they did.
 #[derive(Debug)]
@@ -17,6 +16,30 @@ pub struct LoadedText {
     pub text: ParallelText,
     /// Their trees.
     pub trees: Option<Collection>,
+    /// The later [parts](LoadOptions::parts) of plain text.
+    rest: Option<TextParts>,
+}
+
+impl LoadedText {
+    /// Hands the text to `take`, and then each later part. Each comes with its trees, if it has any.
+    pub fn each_part(
+        self,
+        progress: &dyn Progress,
+        mut take: impl FnMut(ParallelText, Option<ParallelTreebank>) -> Result<()>,
+    ) -> Result<()> {
+        let mut first = Some(self.text);
+        if let Some(trees) = self.trees {
+            return trees.each_part(progress, |part| {
+                take(first.take().unwrap_or_else(|| ParallelText::from_treebank(&part)), Some(part))
+            });
+        }
+        let mut rest = self.rest;
+        while let Some(text) = first.take() {
+            take(text, None)?;
+            first = rest.as_mut().map(|rest| rest.next(progress)).transpose()?.flatten();
+        }
+        Ok(())
+    }
 }
 
 /// Reads two text files, one file of `source ||| target` lines, or anything that
@@ -33,41 +56,31 @@ pub fn load_text(
     if opened.is_empty() || (!is_text && opened.iter().any(Source::is_recognised)) {
         let trees = load_opened(paths, opened, options, progress)?;
         let text = ParallelText::from_treebank(&trees.corpus);
-        return Ok(LoadedText { text, trees: Some(trees) });
+        return Ok(LoadedText { text, trees: Some(trees), rest: None });
     }
     if opened.len() < paths.len() {
         return Err(not_text());
     }
     let mut inputs = opened.into_iter().map(Source::into_input);
     let first = inputs.next().expect("there is one");
-    Ok(LoadedText { text: read_text(first, inputs.next(), progress)?, trees: None })
+    let size = options.parts.map_or(usize::MAX, |sizes| sizes.text.get());
+    let mut parts = TextParts::new(first, inputs.next(), size);
+    let text = parts.next(progress)?.unwrap_or_default();
+    Ok(LoadedText { rest: (text.len() == size).then_some(parts), text, trees: None })
+}
+
+/// One text file, as both sides of a corpus.
+pub fn load_monolingual(
+    path: &Path,
+    options: &LoadOptions,
+    progress: &dyn Progress,
+) -> Result<ParallelText> {
+    let text = read_side(Input::open_as(path, options.read.encoding)?, Factors::Split, progress)?;
+    Ok(ParallelText { sides: [text.clone(), text], ..ParallelText::default() })
 }
 
 fn not_text() -> Error {
     Error::Arguments("give two text files, or one with `source ||| target` lines".into())
-}
-
-fn read_text(first: Input, second: Option<Input>, progress: &dyn Progress) -> Result<ParallelText> {
-    progress.begin("reading text", None);
-    let (mut text, name) = (ParallelText::default(), first.name().to_owned());
-    match second {
-        None => Lines::each_batch(first, |batch| {
-            bitext::read_pairs(batch, &mut text).map(|()| progress.advance(batch.len()))
-        })?,
-        Some(second) => {
-            let names = [name.clone(), second.name().to_owned()];
-            let (source, target) = rayon::join(
-                || read_side(first, Factors::Split, progress),
-                || read_side(second, Factors::Split, &()),
-            );
-            text.sides = [source?, target?];
-            let words = |side: usize, n: usize| opening(text.sides[side].forms(n));
-            let outlines = [0, 1].map(|side| Outline::of_text(&names[side], &text.sides[side]));
-            // Bad pairs are what the scores are for, so only the counts must agree.
-            check_outlines(outlines, "line", StepCheck::Off, &words)?;
-        }
-    }
-    if text.is_empty() { Err(Error::Job(format!("{name} holds no lines"))) } else { Ok(text) }
 }
 
 /// The sentences of one text file.

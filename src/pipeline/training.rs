@@ -1,6 +1,6 @@
 //! What a word model is trained on.
 
-use super::{LoadOptions, load_text};
+use super::{LoadOptions, Pretrained, load_text};
 use crate::Result;
 use crate::corpus::{Bitext, FactorKind, ParallelText};
 use crate::format::{Input, bitext, lexicon};
@@ -13,6 +13,14 @@ use std::path::{Path, PathBuf};
 pub struct Training {
     /// The model.
     pub method: Method,
+    /// Networks, which are trained in place of `method`.
+    #[cfg(feature = "neural")]
+    pub neural: Option<crate::words::neural::Settings>,
+    /// The model aligns these pieces of words.
+    #[cfg(feature = "subwords")]
+    pub subwords: Option<crate::segment::Settings>,
+    /// It gives extra evidence for the corpus, though not for what else is learned from.
+    pub encoder: Option<Pretrained>,
     /// What stands for the words of each side. `None` brings the vocabularies closest in size.
     pub factors: Option<[FactorKind; 2]>,
     /// More parallel text, as [`load_text`] takes it. It is learned from, and not aligned.
@@ -29,6 +37,11 @@ impl Default for Training {
     fn default() -> Self {
         Self {
             method: Method::Joint,
+            #[cfg(feature = "neural")]
+            neural: None,
+            #[cfg(feature = "subwords")]
+            subwords: None,
+            encoder: None,
             factors: Some(Default::default()),
             bitext: Vec::new(),
             dictionaries: Vec::new(),
@@ -39,6 +52,16 @@ impl Default for Training {
 }
 
 impl Training {
+    /// Whether it trains the default model on whole words, which can learn a corpus in parts.
+    pub fn takes_parts(&self) -> bool {
+        let is_joint = self.method == Method::Joint;
+        #[cfg(feature = "subwords")]
+        let is_joint = is_joint && self.subwords.is_none();
+        #[cfg(feature = "neural")]
+        let is_joint = is_joint && self.neural.is_none();
+        is_joint
+    }
+
     /// `text`, followed by all else that is learned from.
     pub fn bitext(&self, mut text: ParallelText) -> Result<Bitext> {
         let factors = self.factors.unwrap_or_else(|| text.closest_factors());

@@ -27,6 +27,24 @@ pub(super) struct Moves {
     pub reach: Option<usize>,
 }
 
+/// Where moves come from, and where their counts go.
+pub(super) trait Transitions {
+    /// Whether each step has moves of its own.
+    const VARY: bool = false;
+
+    fn fill<S: Simd>(&self, simd: S, step: usize, moves: &mut Moves);
+
+    /// Gets the expected moves of `step`, or of all steps if they do not vary.
+    fn tally(&mut self, step: usize, used: &Moves);
+}
+
+/// The caller fills the moves, and reads their counts.
+impl Transitions for () {
+    #[inline(always)]
+    fn fill<S: Simd>(&self, _: S, _: usize, _: &mut Moves) {}
+    fn tally(&mut self, _: usize, _: &Moves) {}
+}
+
 /// Up to this many positions are cheaper to follow in full than through `reach`.
 const FEW: usize = 32;
 /// Moves into a state with less posterior than this are not counted.
@@ -44,6 +62,11 @@ pub(super) struct Lattice {
     unstarted: Vec<f32>,
     /// One over the probability of word `j`, given the words before it.
     scale: Vec<f32>,
+    /// The probability of ending after the last word.
+    ending: f32,
+    pub moves: Moves,
+    /// The expected number of times that each move was made.
+    pub used: Moves,
     into: Grid,
     beta: Grid,
     arrival: Grid,
@@ -88,36 +111,42 @@ impl FarSums {
 }
 
 impl Lattice {
-    /// Fills `posteriors` (`m` by `n`) with the probability that word `i` produced word `j`, and
-    /// `used`, if given, with the expected number of times that each move was made.
+    /// Fills `posteriors` (`m` by `n`) with the probability that word `i` produced word `j`. With
+    /// `counts`, it also counts the moves.
     ///
     /// `emissions` is `m` by `n`. `null[j]` is the weight of entering a null state and emitting `j`.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
-        moves: &Moves,
+        transitions: &mut impl Transitions,
         emissions: &Grid,
         null: &[f32],
         posteriors: &mut Grid,
-        used: Option<&mut Moves>,
+        counts: bool,
     ) {
-        forward(simd, self, moves, emissions, null, posteriors);
-        backward(simd, self, moves, emissions, null, posteriors, used);
+        forward(simd, self, transitions, emissions, null, posteriors);
+        backward(simd, self, transitions, emissions, null, posteriors, counts);
+    }
+
+    /// Of the words of the last run.
+    pub fn log_likelihood(&self) -> f64 {
+        let scales = self.scale.iter().map(|&scale| f64::from(scale).ln());
+        f64::from(self.ending).ln() - scales.sum::<f64>()
     }
 }
 
 /// Leaves the scaled forward probabilities of the real states in `real`.
 #[simd]
-fn forward<S: Simd>(
+fn forward<S: Simd, T: Transitions>(
     simd: S,
     lattice: &mut Lattice,
-    moves: &Moves,
+    transitions: &T,
     emissions: &Grid,
     null: &[f32],
     real: &mut Grid,
 ) {
-    let Lattice { position, unstarted, scale, active, beta: current, far, .. } = lattice;
+    let Lattice { position, unstarted, scale, active, beta: current, far, moves, .. } = lattice;
     let (m, n) = (emissions.rows(), emissions.columns());
     real.reshape(m, n);
     position.reshape(m + 1, n);
@@ -129,6 +158,9 @@ fn forward<S: Simd>(
     unstarted.push(1.0);
     active.restart(n);
     for j in 0..m {
+        if j == 0 || T::VARY {
+            transitions.fill(simd, j, moves);
+        }
         let row = real.row_mut(j);
         let mut total = f32x8::splat(simd, 0.0);
         let (chosen, weights) = (active.values(), current.as_flattened());
@@ -162,27 +194,26 @@ fn forward<S: Simd>(
 }
 
 #[simd]
-fn backward<S: Simd>(
+fn backward<S: Simd, T: Transitions>(
     simd: S,
     lattice: &mut Lattice,
-    moves: &Moves,
+    transitions: &mut T,
     emissions: &Grid,
     null: &[f32],
     posteriors: &mut Grid,
-    mut used: Option<&mut Moves>,
+    counts: bool,
 ) {
-    let Lattice { position, unstarted, scale, into, beta, arrival, flow, active, far } = lattice;
+    let Lattice { position, unstarted, scale, ending, moves, used, .. } = lattice;
+    let Lattice { into, beta, arrival, flow, active, far, .. } = lattice;
     let (m, n) = (emissions.rows(), emissions.columns());
-    moves.between.transpose_into(simd, into);
     let ends = moves.last.cells(0).iter().zip(position.cells(m));
     let total = ends.map(|(last, here)| last * here).sum::<f32>() + END_FROM_START * unstarted[m];
+    *ending = total;
     beta.reshape(1, n);
     for (beta, last) in beta.row_mut(0).iter_mut().zip(moves.last.row(0)) {
         (load(simd, last) / total).store_array(beta);
     }
-    if let Some(used) = &mut used {
-        flow.reset(n, n, 0.0);
-        used.first.reset(1, n, 0.0);
+    if counts {
         used.last.reset(1, n, 0.0);
         for (k, count) in used.last.cells_mut(0).iter_mut().enumerate() {
             *count = beta.cells(0)[k] * position.cells(m)[k];
@@ -191,6 +222,16 @@ fn backward<S: Simd>(
     arrival.reshape(1, n);
     let (beta, arrival) = (beta.row_mut(0), arrival.row_mut(0));
     for j in (0..m).rev() {
+        if T::VARY {
+            transitions.fill(simd, j, moves);
+        }
+        if j + 1 == m || T::VARY {
+            moves.between.transpose_into(simd, into);
+            if counts {
+                flow.reset(n, n, 0.0);
+                used.first.reset(1, n, 0.0);
+            }
+        }
         active.restart(n);
         let inputs = beta.iter().zip(emissions.row(j));
         let outputs = posteriors.row_mut(j).iter_mut().zip(arrival.iter_mut());
@@ -219,7 +260,7 @@ fn backward<S: Simd>(
             let moved = followed.select(moved, f32x8::splat(simd, 0.0));
             flush_all(moved + load(simd, beta) * stay).store_array(beta);
         }
-        if let Some(used) = &mut used {
+        if counts {
             let likely = |&i: &usize| posteriors.cells(j)[i] > UNCOUNTED;
             for i in active.values().iter().map(|&i| i as usize).filter(likely) {
                 used.first.cells_mut(0)[i] += unstarted[j] * moves.first.cells(0)[i] * arrival[i];
@@ -229,10 +270,11 @@ fn backward<S: Simd>(
                     (load(simd, flow) + moved).store_array(flow);
                 }
             }
+            if j == 0 || T::VARY {
+                flow.transpose_into(simd, &mut used.between);
+                transitions.tally(j, used);
+            }
         }
-    }
-    if let Some(used) = used {
-        flow.transpose_into(simd, &mut used.between);
     }
 }
 

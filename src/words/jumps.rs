@@ -6,9 +6,8 @@ use crate::corpus::Key;
 use fearless_simd::{f32x8, prelude::*};
 use fearless_simd_macros::simd;
 
-/// Jumps of this length or more share one bucket on each side, spread over the positions beyond.
-const REACH: usize = 12;
-const BUCKETS: usize = 2 * REACH + 1;
+/// Jumps of 12 or more share one bucket on each side, spread over the positions beyond.
+const USUAL_BUCKETS: usize = 25;
 /// So many of the commonest words have jump distributions of their own.
 const COMMON_WORDS: usize = 50;
 const START: usize = COMMON_WORDS + 1;
@@ -17,32 +16,41 @@ const CLASSES: usize = COMMON_WORDS + 3;
 /// Counts of the overall distribution that are added to each class.
 const SMOOTHING: f32 = 50.0;
 
-type Distribution = [f32; BUCKETS];
-
 fn class(word: Key) -> usize {
     (word as usize).min(COMMON_WORDS)
 }
 
-fn bucket(from: isize, to: usize) -> usize {
-    ((to as isize - from).clamp(-(REACH as isize), REACH as isize) + REACH as isize) as usize
+/// Of `buckets` in all; the middle one stays in place.
+pub(super) fn bucket(buckets: usize, from: isize, to: usize) -> usize {
+    let reach = buckets as isize / 2;
+    ((to as isize - from).clamp(-reach, reach) + reach) as usize
+}
+
+/// The expected `moves` out of position `from`, in buckets.
+pub(super) fn bucketed<const BUCKETS: usize>(from: isize, moves: &[f32]) -> [f32; BUCKETS] {
+    let mut counts = [0.0; BUCKETS];
+    moves.iter().enumerate().for_each(|(to, count)| counts[bucket(BUCKETS, from, to)] += count);
+    counts
 }
 
 /// Expected jumps, each distribution with its class.
-pub(super) type JumpCounts = Vec<(usize, Distribution)>;
+pub(super) type JumpCounts<const BUCKETS: usize = USUAL_BUCKETS> = Vec<(usize, [f32; BUCKETS])>;
 
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
-pub(super) struct Jumps {
+pub(super) struct Jumps<const BUCKETS: usize = USUAL_BUCKETS> {
     /// Each distribution with `LANES` zeros on both sides, so that a vector can start anywhere.
     padded: Vec<Vec<f32>>,
     #[serde(skip)]
-    counts: Vec<Distribution>,
+    counts: Vec<[f32; BUCKETS]>,
 }
 
-impl Jumps {
+impl<const BUCKETS: usize> Jumps<BUCKETS> {
+    const REACH: usize = BUCKETS / 2;
+
     /// Starts with a preference for the next word.
     pub fn new() -> Self {
-        let mut prior: Distribution =
-            std::array::from_fn(|k| (1.0 + (k as f32 - REACH as f32 - 1.0).abs()).powf(-1.7));
+        let mut prior: [f32; BUCKETS] =
+            std::array::from_fn(|k| (1.0 + (k as f32 - Self::REACH as f32 - 1.0).abs()).powf(-1.7));
         (prior[0], prior[BUCKETS - 1]) = (0.05, 0.05);
         let mut padded = vec![0.0; BUCKETS + 2 * LANES];
         padded[LANES..][..BUCKETS].copy_from_slice(&prior);
@@ -53,7 +61,7 @@ impl Jumps {
     #[inline(always)]
     pub fn moves<S: Simd>(&self, simd: S, words: &[Key], mass: f32, moves: &mut Moves) {
         let n = words.len();
-        moves.reach = Some(REACH);
+        moves.reach = Some(Self::REACH);
         moves.between.reshape(n, n);
         for (from, &word) in words.iter().enumerate() {
             let row = moves.between.row_mut(from);
@@ -63,29 +71,25 @@ impl Jumps {
         fill_row(simd, &self.padded[START], -1, n, mass, moves.first.row_mut(0));
         moves.last.reset(1, n, 0.0);
         for (from, weight) in (0..).zip(moves.last.cells_mut(0)) {
-            *weight = self.padded[END][LANES + bucket(from, n)];
+            *weight = self.padded[END][LANES + bucket(BUCKETS, from, n)];
         }
     }
 
     /// Sorts the expected moves of one sentence into buckets.
-    pub fn count(words: &[Key], used: &Moves) -> JumpCounts {
-        let row = |from: isize, moves: &[f32]| {
-            let mut counts = [0.0; BUCKETS];
-            moves.iter().enumerate().for_each(|(to, count)| counts[bucket(from, to)] += count);
-            counts
-        };
+    pub fn count(&self, words: &[Key], used: &Moves) -> JumpCounts<BUCKETS> {
         let mut last = [0.0; BUCKETS];
         for (from, count) in (0..).zip(used.last.cells(0)) {
-            last[bucket(from, words.len())] += count;
+            last[bucket(BUCKETS, from, words.len())] += count;
         }
         let inner = words.iter().enumerate();
         inner
-            .map(|(from, &word)| (class(word), row(from as isize, used.between.cells(from))))
-            .chain([(START, row(-1, used.first.cells(0))), (END, last)])
+            .map(|(from, &word)| (class(word), bucketed(from as isize, used.between.cells(from))))
+            .chain([(START, bucketed(-1, used.first.cells(0))), (END, last)])
             .collect()
     }
 
-    pub fn add(&mut self, counts: &JumpCounts) {
+    pub fn add(&mut self, counts: &JumpCounts<BUCKETS>) {
+        self.counts.resize(CLASSES, [0.0; BUCKETS]);
         for (class, counts) in counts {
             self.counts[*class].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
         }
@@ -93,7 +97,7 @@ impl Jumps {
 
     /// Re-estimates the distributions, and keeps only the share `memory` of the counts.
     pub fn estimate(&mut self, memory: f32) {
-        let overall: Distribution = std::array::from_fn(|k| {
+        let overall: [f32; BUCKETS] = std::array::from_fn(|k| {
             1.0 + self.counts[..=COMMON_WORDS].iter().map(|counts| counts[k]).sum::<f32>()
         });
         let prior = SMOOTHING / overall.iter().sum::<f32>();
@@ -107,17 +111,27 @@ impl Jumps {
     }
 }
 
+/// The moves out of position `from` among `n` words, by a distribution between `LANES` zeros.
 #[simd]
-fn fill_row<S: Simd>(simd: S, padded: &[f32], from: isize, n: usize, mass: f32, row: &mut [Block]) {
+pub(super) fn fill_row<S: Simd>(
+    simd: S,
+    padded: &[f32],
+    from: isize,
+    n: usize,
+    mass: f32,
+    row: &mut [Block],
+) {
+    let buckets = padded.len() - 2 * LANES;
+    let reach = buckets as isize / 2;
     // Positions up to `left`, and from `right` on, share the two outer buckets.
-    let (left, right) = (from - REACH as isize, from + REACH as isize);
+    let (left, right) = (from - reach, from + reach);
     let far_left = f32x8::splat(simd, padded[LANES] / (left + 1).max(1) as f32);
-    let far_right = padded[LANES + BUCKETS - 1] / (n as isize - right).max(1) as f32;
+    let far_right = padded[LANES + buckets - 1] / (n as isize - right).max(1) as f32;
     let (far_right, zero) = (f32x8::splat(simd, far_right), f32x8::splat(simd, 0.0));
     let mut total = zero;
     for (block, out) in row.iter_mut().enumerate() {
         let start = ((block + 1) * LANES) as isize - left;
-        let start = start.clamp(0, (BUCKETS + LANES) as isize) as usize;
+        let start = start.clamp(0, (buckets + LANES) as isize) as usize;
         let to = columns(simd, block).cast_signed();
         let weights = f32x8::from_slice(simd, &padded[start..start + LANES]);
         let weights = to.simd_gt(left as i32).select(weights, far_left);
@@ -139,7 +153,8 @@ mod tests {
 
     #[test]
     fn outer_buckets_are_spread_over_the_positions_beyond() {
-        let jumps = Jumps::new();
+        let jumps: Jumps = Jumps::new();
+        let bucket = |from, to| bucket(USUAL_BUCKETS, from, to);
         for n in [1, 8, 13, 45] {
             let mut moves = Moves::default();
             dispatch!(Level::new(), simd => jumps.moves(simd, &vec![7; n], 0.9, &mut moves));

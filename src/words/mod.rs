@@ -1,13 +1,23 @@
 //! Word-alignment models. They all meet in [`WordModel`].
 
+mod affinity;
 pub mod classical;
 mod combine;
+#[cfg(feature = "neural")]
+pub mod encoder;
 mod forward_backward;
 mod grid;
+mod hmm;
 pub mod joint;
 mod jumps;
+#[cfg(feature = "neural")]
+pub mod neural;
 mod row;
 mod stored;
+#[cfg(feature = "subwords")]
+pub mod subword;
+#[cfg(feature = "neural")]
+mod tensor;
 
 pub use combine::{Dialect, Heuristic, combine, vote};
 pub use stored::StoredPosteriors;
@@ -35,11 +45,19 @@ pub enum Method {
 
 /// A trained model, which can align any text.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Trained {
     /// See [`joint`].
     Joint(Box<joint::JointModel>),
     /// See [`classical`].
     Classical(Box<classical::ClassicalModel>),
+    // Variants are stored by position. `neural` implies `subwords`, so no feature leaves a gap.
+    /// See [`subword`].
+    #[cfg(feature = "subwords")]
+    Subword(Box<subword::SubwordModel>),
+    /// See [`neural`].
+    #[cfg(feature = "neural")]
+    Neural(Box<neural::NeuralModel>),
 }
 
 impl Method {
@@ -58,12 +76,52 @@ impl Method {
     }
 }
 
+impl Trained {
+    /// The same model, made ready for `bitext` and answering for no other.
+    pub fn on<'a>(&'a self, bitext: &Bitext) -> impl WordModel + use<'a> {
+        Ready::new(self, |model| Some(model), bitext).expect("there is a model")
+    }
+}
+
+/// A model that `owner` holds, with what it needs to know of one bitext.
+pub(crate) struct Ready<O> {
+    owner: O,
+    model: fn(&O) -> Option<&Trained>,
+    decoder: Option<joint::Decoder>,
+}
+
+impl<O> Ready<O> {
+    pub fn new(owner: O, model: fn(&O) -> Option<&Trained>, bitext: &Bitext) -> Option<Self> {
+        let decoder = match model(&owner)? {
+            Trained::Joint(model) => Some(joint::Decoder::new(model, bitext)),
+            _ => None,
+        };
+        Some(Self { owner, model, decoder })
+    }
+}
+
+impl<O: Sync> WordModel for Ready<O> {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        match ((self.model)(&self.owner).expect("it had one"), &self.decoder) {
+            (Trained::Joint(model), Some(decoder)) => {
+                affinity::refine(decoder.posteriors(model, bitext, pair), bitext.similarities(pair))
+            }
+            (model, _) => model.posteriors(bitext, pair),
+        }
+    }
+}
+
 impl WordModel for Trained {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        match self {
+        let posteriors = match self {
             Self::Joint(model) => model.posteriors(bitext, pair),
             Self::Classical(model) => model.posteriors(bitext, pair),
-        }
+            #[cfg(feature = "subwords")]
+            Self::Subword(model) => model.posteriors(bitext, pair),
+            #[cfg(feature = "neural")]
+            Self::Neural(model) => model.posteriors(bitext, pair),
+        };
+        affinity::refine(posteriors, bitext.similarities(pair))
     }
 }
 
@@ -92,7 +150,8 @@ impl<M: WordModel> WordModel for Mean<M> {
 
 /// For source word `i` and target word `j`, the probability of a link in each direction.
 ///
-/// Both matrices are indexed `[i, j]`. What a word's links lack of 1 belongs to NULL.
+/// Both matrices are indexed `[i, j]`. What a word's links lack of 1 belongs to NULL. With subwords
+/// or an encoder, a word may stand for several, and its links may sum to more.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Posteriors {
     /// That `i` produced `j`: each column sums to at most 1.

@@ -1,16 +1,16 @@
 //! Posteriors that were worked out once and kept, sparse and rounded.
 
-use super::{Posteriors, WordModel};
+use super::{Posteriors, WordModel, affinity};
 use crate::corpus::{Bitext, WordLink};
 use ndarray::Array2;
 
 /// One cell of a pair's two posterior matrices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct StoredCell {
-    source: u16,
-    target: u16,
-    forward: u16,
-    reverse: u16,
+    pub source: u16,
+    pub target: u16,
+    pub forward: u16,
+    pub reverse: u16,
 }
 
 /// Posteriors whose two directions sum to less than this are not stored.
@@ -30,8 +30,19 @@ pub struct StoredPosteriors(pub(super) Vec<Box<[StoredCell]>>);
 
 impl WordModel for StoredPosteriors {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        unpack(&self.0[pair], bitext.words(pair).map(<[_]>::len))
+        let posteriors = unpack(&self.0[pair], bitext.words(pair).map(<[_]>::len));
+        affinity::refine(posteriors, bitext.similarities(pair))
     }
+}
+
+/// From the matrices of two directions, each with a row for each word that it produces.
+pub(super) fn pack([forward, reverse]: &[Array2<f32>; 2]) -> Box<[StoredCell]> {
+    let cells = ndarray::indices([reverse.nrows(), forward.nrows()]).into_iter();
+    cells
+        .map(|(i, j)| (i, j, forward[[j, i]], reverse[[i, j]]))
+        .filter(|&(.., p, q)| p + q > FLOOR)
+        .map(|(i, j, p, q)| StoredCell::new(i, j, p, q))
+        .collect()
 }
 
 pub(super) fn unpack(cells: &[StoredCell], shape: [usize; 2]) -> Posteriors {

@@ -2,19 +2,20 @@
 
 mod options;
 
+use crate::Failure;
 use crate::console::{Console, count};
 use crate::files::{self, Sentences};
 use crate::method::{self, Method};
+use crate::stream::Trees;
 use crate::words::warn_of_long_pairs;
-use crate::{Failure, stream};
 use options::{Size, Writing};
 use std::path::{Path, PathBuf};
+use treelink::Result;
 use treelink::corpus::{ParallelText, ParallelTreebank, WordLink};
 use treelink::extract::{Counter, Kind, Pairs, Pruning, Resources, Settings, Skipped, Syntax};
 use treelink::format::tables::TableFormat;
 use treelink::format::{Input, Output};
-use treelink::pipeline::{self, Aligner, Collection, Model, Role, Words};
-use treelink::{Progress, Result};
+use treelink::pipeline::{self, Collection, LoadedText, Model, Role, Words};
 
 /// Extract weighted translation rules from linked nodes or words
 #[derive(clap::Args)]
@@ -101,7 +102,7 @@ impl Arguments {
         }
         let settings = self.settings()?;
         files::check_distinct(self.inputs(), [&self.writing.output])?;
-        let (pruning, model) = (self.writing.pruning()?, self.method.model()?);
+        let (pruning, model) = (self.writing.pruning()?, self.method.model(console)?);
         let mut outputs = vec![Output::create(&self.writing.output)?];
         let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
         let counter = |held: usize| {
@@ -114,47 +115,43 @@ impl Arguments {
             counter.add(pairs, console).map(|()| counter)
         };
         // Composed rules are counted ahead, which needs all pairs at once.
-        let can_stream = self.kind.uses_node_links()
-            && self.links.is_none()
-            && self.method.can_stream()
-            && !settings.is_composed()
-            && pipeline::can_stream(paths, &options);
-        let (counter, summary) = if let Some(model) = model.as_ref().filter(|_| can_stream) {
-            let (mut counter, aligner) = (counter(0)?, Aligner::new(model, &self.method.options()));
-            console.begin("aligning", None);
-            let add = |part: &ParallelTreebank| counter.add(Pairs::Trees(part), &());
-            let summary = stream::align(paths, &options, &aligner, console, add)?;
-            (counter, Some(method::describe(&summary)))
+        let can_stream =
+            self.kind.uses_node_links() && self.links.is_none() && !settings.is_composed();
+        let mut count_trees = |mut trees: Collection| -> Result<_, Failure> {
+            let summary = self.link(&mut trees, model.as_ref(), &mut outputs, console)?;
+            let counter = count_all(Pairs::Trees(&trees.corpus))?;
+            files::abandon(trees);
+            Ok((counter, summary))
+        };
+        let (counter, summary) = if settings.uses_trees().contains(&true) {
+            match Trees::open(paths, options, (&self.method, model.as_ref()), can_stream, console)?
+            {
+                Trees::Stream(stream) => {
+                    if model.is_none() {
+                        self.warn_of_training(console);
+                    }
+                    let mut counter = counter(0)?;
+                    let summary = stream
+                        .align(console, console, |part| counter.add(Pairs::Trees(part), &()))?;
+                    (counter, Some(method::describe(&summary)))
+                }
+                Trees::Whole(trees) => {
+                    require_trees(&trees.corpus, &settings)?;
+                    files::warn_of_oversize(&trees, console);
+                    count_trees(*trees)?
+                }
+            }
         } else {
-            let (text, trees) = if settings.uses_trees().contains(&true) {
-                let trees = files::load(paths, &options, console)?;
-                require_trees(&trees.corpus, &settings)?;
-                files::warn_of_oversize(&trees, console);
-                (ParallelText::default(), Some(trees))
+            let LoadedText { text, trees, .. } = self.sentences.load(console)?;
+            warn_of_long_pairs(&text, 0, console);
+            if let Some(trees) = trees {
+                drop(text);
+                count_trees(trees)?
             } else {
-                let loaded = self.sentences.load(console)?;
-                warn_of_long_pairs(&loaded.text, 0, console);
-                (loaded.text, loaded.trees)
-            };
-            match trees {
-                Some(mut trees) => {
-                    drop(text);
-                    let summary = self.link(&mut trees, model.as_ref(), &mut outputs, console)?;
-                    let counter = count_all(Pairs::Trees(&trees.corpus))?;
-                    files::abandon(trees);
-                    (counter, summary)
-                }
-                None => {
-                    let lengths = |pair| text.lengths(pair);
-                    let links = self.word_links(
-                        text.len(),
-                        lengths,
-                        || text.clone(),
-                        model.as_ref(),
-                        console,
-                    )?;
-                    (count_all(Pairs::Text(&text, &links))?, None)
-                }
+                let lengths = |pair| text.lengths(pair);
+                let links =
+                    self.word_links(text.len(), lengths, || text.clone(), model.as_ref(), console)?;
+                (count_all(Pairs::Text(&text, &links))?, None)
             }
         };
         let summary = summary.unwrap_or_else(|| count(counter.pairs(), "pair"));
@@ -248,7 +245,8 @@ impl Arguments {
             return Ok(given);
         }
         if let Some(model) = model {
-            return Ok(pipeline::word_links(model.words(), &model.bitext(text())?, pairs));
+            let bitext = model.bitext(text())?;
+            return Ok(pipeline::word_links(&model.words().on(&bitext), &bitext, pairs));
         }
         self.warn_of_training(console);
         let training = self.method.words.training.settings(self.sentences.corpus.options().read);
@@ -296,9 +294,7 @@ pub fn finish(
     console: &Console,
 ) -> Result<String> {
     warn_of_skipped(counter.skipped(), counter.settings().kind, console);
-    // A bar would get between the rules on a terminal.
-    let progress: &dyn Progress = if path == Path::new("-") { &() } else { console };
-    let (rules, notes) = counter.write(output, progress)?;
+    let (rules, notes) = counter.write(output, console.beside(path))?;
     console.notes(&notes);
     Ok(count(rules, "rule"))
 }

@@ -11,12 +11,12 @@ const TITLE: &[u8] = b"treelink rule counts\n";
 const VERSION: u32 = 1;
 
 pub fn begin(output: &mut Output) -> Result<()> {
-    output.write_bytes(&[TITLE, &VERSION.to_le_bytes()].concat())
+    output.write_bytes([TITLE, &VERSION.to_le_bytes()].concat())
 }
 
 pub fn write_block(block: &[u8], output: &mut Output) -> Result<()> {
     let [length, checksum] = [block.len() as u64, xxh3_64(block)].map(u64::to_le_bytes);
-    output.write_bytes(&[&length, &checksum, block].concat())
+    output.write_bytes([&length, &checksum, block].concat())
 }
 
 pub fn end(output: &mut Output) -> Result<()> {

@@ -23,8 +23,8 @@ macro_rules! measured {
 pub(super) struct Features<'a> {
     survey: &'a Survey<'a>,
     habits: &'a Habits,
-    /// One for each of the survey's nodes.
-    facts: [Vec<Facts>; 2],
+    /// For each of the survey's nodes that is needed.
+    facts: [Vec<Option<Facts>>; 2],
     /// Of each side's tree, each candidate's next sister.
     sisters: [Vec<Option<u32>>; 2],
     /// The first round's links, in columns so that many are tested at once: the source's start and
@@ -36,6 +36,7 @@ pub(super) struct Features<'a> {
 }
 
 /// What depends on one node alone. Masses and weights are in words.
+#[derive(Clone)]
 struct Facts {
     mass: f32,
     weight: f32,
@@ -86,7 +87,8 @@ fn ln_length(length: f32) -> f32 {
 }
 
 impl<'a> Features<'a> {
-    pub fn new(survey: &'a Survey<'a>, habits: &'a Habits) -> Self {
+    /// For `hypotheses`, which are among the survey's.
+    pub fn new(survey: &'a Survey<'a>, habits: &'a Habits, hypotheses: &[Hypothesis]) -> Self {
         let sisters = survey.candidates.each_ref().map(|side| {
             let nodes = if side.is_string() { &[] } else { &side[..] };
             let (mut next, mut eldest) = (vec![None; nodes.len()], vec![None; nodes.len()]);
@@ -116,7 +118,13 @@ impl<'a> Features<'a> {
         features.length_ratio = source - target;
         features.facts = [0, 1].map(|side| {
             let sentence = survey::core(&survey.mass, side, survey.candidates[side].sentence());
-            survey.nodes[side].iter().map(|node| features.facts(side, node, sentence)).collect()
+            let mut facts = vec![None; survey.nodes[side].len()];
+            for slot in hypotheses.iter().map(|hypothesis| survey.slots(hypothesis)[side]) {
+                facts[slot].get_or_insert_with(|| {
+                    features.facts(side, &survey.nodes[side][slot], sentence)
+                });
+            }
+            facts
         });
         features
     }
@@ -214,7 +222,8 @@ impl<'a> Features<'a> {
     pub fn of(&self, hypothesis: &Hypothesis) -> Measured {
         let Survey { mass, candidates, .. } = self.survey;
         let (nodes, slots) = (self.survey.nodes(hypothesis), self.survey.slots(hypothesis));
-        let facts @ [s, t] = each(|side| &self.facts[side][slots[side]]);
+        let facts @ [s, t] =
+            each(|side| self.facts[side][slots[side]].as_ref().expect("it was asked for"));
         let (spans, parents) = (each(|side| nodes[side].span), [s.parent, t.parent]);
         let (overlap, inside) = (hypothesis.score as f32, words(mass.inside(spans)));
         let is_first = nodes[0].partner == Some(hypothesis.target);

@@ -46,7 +46,7 @@ impl Lessons {
         judge: impl Fn([Span; 2]) -> Option<bool>,
     ) -> Self {
         let (survey, mut lessons) = (Survey::new(candidates, posteriors), Self::default());
-        let features = Features::new(&survey, habits);
+        let features = Features::new(&survey, habits, &survey.hypotheses);
         for hypothesis in &survey.hypotheses {
             let Some(is_right) = judge(hypothesis.spans(candidates)) else { continue };
             let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);

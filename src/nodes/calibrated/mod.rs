@@ -78,8 +78,9 @@ impl Scorer for Calibrated<'_> {
 
     fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis> {
         let survey = Survey::new(candidates, evidence.posteriors);
-        let features = Features::new(&survey, self.habits);
-        let scored = survey.hypotheses.iter().map(|hypothesis| {
+        let contenders = survey.contenders();
+        let features = Features::new(&survey, self.habits, &contenders);
+        let scored = contenders.iter().map(|hypothesis| {
             let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
             let kind = kind(candidates, symbols);
             let (_, values) = features.of(hypothesis);
@@ -122,7 +123,8 @@ mod tests {
         let [forward, reverse] = [(); 2].map(|()| ndarray::Array2::eye(2));
         let (survey, habits) =
             (Survey::new(&candidates, &Posteriors { forward, reverse }), Habits::default());
-        let (&names, _) = Features::new(&survey, &habits).of(&survey.hypotheses[0]);
+        let (&names, _) =
+            Features::new(&survey, &habits, &survey.hypotheses).of(&survey.hypotheses[0]);
         assert_eq!(names, built_in::WEIGHTS.map(|(name, _)| name));
     }
 }

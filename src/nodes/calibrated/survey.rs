@@ -6,12 +6,14 @@ use crate::nodes::{Candidates, Decided, Greedy, Hypothesis, Overlap, Search};
 use crate::tree::Span;
 use crate::words::Posteriors;
 use std::cmp::Reverse;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Hypotheses with no more overlap than this are hopeless.
 const FLOOR: f64 = 0.1;
 /// The first round links down to this overlap.
 const FIRST_ROUND: f64 = 0.25;
+/// A contender has these shares of the best overlap of one of its nodes, and of the other.
+const BEHIND: [f32; 2] = [0.75, 0.2];
 /// In a very deep tree nearly every two nodes overlap, and each keeps only so many of its best.
 const CROWD: usize = 24;
 
@@ -78,12 +80,27 @@ impl<'a> Survey<'a> {
                 let counts = !mass.is_mark(side, at as u32);
                 // No word counts for more than a long compound.
                 let letters =
-                    if word.is_ascii() { word.len() } else { word.nfc().take(64).count() };
+                    if is_nfc(word) { word.chars().count() } else { word.nfc().take(64).count() };
                 sums[at + 1] = sums[at] + u32::from(counts) * letters.min(64) as u32;
             }
             sums
         });
         Self { candidates, mass, hypotheses, links, nodes, slots, letters }
+    }
+
+    /// The hypotheses that have a chance. Between two trees, most are far behind a rival.
+    pub fn contenders(&self) -> Vec<Hypothesis> {
+        let has_string = self.candidates.iter().any(Candidates::is_string);
+        let has_chance = |hypothesis: &&Hypothesis| {
+            let [source, target] = self.nodes(hypothesis).map(|node| node.best[0]);
+            let overlap = hypothesis.score as f32;
+            has_string
+                || (overlap >= BEHIND[0] * source.min(target)
+                    && overlap >= BEHIND[1] * source.max(target))
+        };
+        let mut contenders = Vec::with_capacity(self.hypotheses.len());
+        contenders.extend(self.hypotheses.iter().filter(has_chance));
+        contenders
     }
 
     /// Where the two candidates of a hypothesis are among `nodes`.

@@ -37,6 +37,7 @@ impl PlainText {
         });
         let mut sides = [source?, target?];
         let outlines = [0, 1].map(|side| Outline {
+            before: 0,
             name: &names[side],
             lengths: sides[side].iter().map(|line| line.split_whitespace().count()).collect(),
             lines: &[],

@@ -73,6 +73,7 @@ pub(super) fn read_streams(inputs: [Input; 2], check: StepCheck) -> Result<Corpu
         }
     };
     let outlines = [(0, sources), (1, targets)].map(|(side, count)| Outline {
+        before: 0,
         name: &names[side],
         lengths: (0..count).map(|number| forms(side, number).len()).collect(),
         lines: &[],

@@ -5,18 +5,10 @@ use super::distortion::{Absolute, Relative};
 use super::fertility::{self, Fertility, LONGEST};
 use super::table::Table;
 use crate::corpus::Key;
-use crate::words::forward_backward::{Lattice, Moves};
-use crate::words::grid::Grid;
+use crate::words::hmm;
 use crate::words::jumps::{JumpCounts, Jumps};
-use fearless_simd::dispatch;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
-
-/// The HMM's probability of entering a null state.
-const P0: f32 = 0.4;
-/// The share of the HMM's jumps that is uniform.
-const UNIFORM_JUMPS: f32 = 0.2;
 
 /// What an E step counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,12 +63,11 @@ impl Direction {
     ) -> (Array2<f32>, JumpCounts) {
         let lengths = words.map(<[_]>::len);
         let (mut posteriors, jumps) = match &self.jumps {
-            Some(jumps) => hmm(
-                jumps,
-                words[0],
-                &t,
-                count_jumps && stage == Stage::Hmm && counting == Counting::All,
-            ),
+            Some(jumps) => {
+                let mut table = hmm::Table::new(jumps, words[0]);
+                let counts = count_jumps && stage == Stage::Hmm && counting == Counting::All;
+                (hmm::run(&t, &mut table, counts).0, table.counts)
+            }
             None => (
                 self.independent(
                     lengths,
@@ -153,41 +144,4 @@ impl Direction {
         }
         self.fertility.iter_mut().for_each(Fertility::estimate);
     }
-}
-
-#[derive(Default)]
-struct Workspace {
-    moves: Moves,
-    used: Moves,
-    emissions: Grid,
-    posteriors: Grid,
-    lattice: Lattice,
-}
-
-fn hmm(
-    jumps: &Jumps,
-    given: &[Key],
-    t: &Array2<f32>,
-    count_jumps: bool,
-) -> (Array2<f32>, JumpCounts) {
-    thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
-    WORKSPACE.with_borrow_mut(|Workspace { moves, used, emissions, posteriors, lattice }| {
-        let (m, l) = (t.nrows(), given.len());
-        emissions.reset(m, l, 0.0);
-        for (j, row) in t.rows().into_iter().enumerate() {
-            emissions.cells_mut(j).iter_mut().zip(row).for_each(|(cell, &p)| *cell = p);
-        }
-        let null = t.column(l).mapv(|p| P0 * p).to_vec();
-        dispatch!(fearless_simd::Level::new(), simd => {
-            jumps.moves(simd, given, (1.0 - P0) * (1.0 - UNIFORM_JUMPS), moves);
-            let uniform = (1.0 - P0) * UNIFORM_JUMPS / l as f32;
-            (0..l).for_each(|from| moves.between.cells_mut(from).iter_mut().for_each(|p| *p += uniform));
-            moves.first.cells_mut(0).iter_mut().for_each(|p| *p += uniform);
-            lattice.run(simd, moves, emissions, &null, posteriors, count_jumps.then_some(&mut *used));
-        });
-        let mut result = Array2::from_shape_fn((m, l + 1), |(j, i)| posteriors.cells(j).get(i).copied().unwrap_or(0.0));
-        let unlinked = result.sum_axis(Axis(1)).mapv(|linked| (1.0 - linked).max(0.0));
-        result.column_mut(l).assign(&unlinked);
-        (result, if count_jumps { Jumps::count(given, used) } else { Vec::new() })
-    })
 }

@@ -14,10 +14,11 @@ mod translation;
 
 pub use schedule::{Schedule, Stage};
 
+use super::affinity::Affinities;
 use super::stored::{self, StoredCell};
 use super::{Posteriors, StoredPosteriors, WordModel};
 use crate::Progress;
-use crate::corpus::{Bitext, Key, Vocabulary};
+use crate::corpus::{Bitext, Key, Similarities, Vocabulary};
 use direction::{Counting, Direction};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -78,7 +79,7 @@ pub fn train(
     }
     let cells = (0..bitext.len()).into_par_iter().with_max_len(64).map(|pair| {
         progress.advance(1);
-        model.cells(bitext.words(pair))
+        model.cells(bitext.words(pair), bitext.similarities(pair))
     });
     let posteriors = StoredPosteriors(cells.collect());
     (model, posteriors)
@@ -92,8 +93,10 @@ impl ClassicalModel {
             progress.advance(1);
             let words = Some(bitext.words(pair)).filter(|words| !words[0].is_empty())?;
             let places = self.translations.places(words);
+            let affinities = bitext.similarities(pair).map(Affinities::new);
             let jumps = [0, 1].map(|given| {
-                let t = self.translations.probabilities(&places, words, given);
+                let mut t = self.translations.probabilities(&places, words, given);
+                affinities.iter().for_each(|affinities| affinities.apply(given, &mut t));
                 let words = [words[given], words[1 - given]];
                 let (posteriors, jumps) = self.directions[given].expect(
                     self.stage,
@@ -127,23 +130,19 @@ impl ClassicalModel {
         self.directions.par_iter_mut().for_each(|direction| direction.estimate(stage));
     }
 
-    fn cells(&self, words: [&[Key]; 2]) -> Box<[StoredCell]> {
+    fn cells(&self, words: [&[Key]; 2], similarities: Option<&Similarities>) -> Box<[StoredCell]> {
         if words[0].is_empty() {
             return Box::default();
         }
         let places = self.translations.places(words);
-        let [forward, reverse] = [0, 1].map(|given| {
-            let t = self.translations.probabilities(&places, words, given);
+        let affinities = similarities.map(Affinities::new);
+        stored::pack(&[0, 1].map(|given| {
+            let mut t = self.translations.probabilities(&places, words, given);
+            affinities.iter().for_each(|affinities| affinities.apply(given, &mut t));
             self.directions[given]
                 .expect(self.stage, [words[given], words[1 - given]], t, Counting::Nothing, false)
                 .0
-        });
-        let cells =
-            places.indexed_iter().map(|((i, j), _)| (i, j, forward[[j, i]], reverse[[i, j]]));
-        cells
-            .filter(|&(.., p, q)| p + q > stored::FLOOR)
-            .map(|(i, j, p, q)| StoredCell::new(i, j, p, q))
-            .collect()
+        }))
     }
 }
 
@@ -155,6 +154,9 @@ impl WordModel for ClassicalModel {
                 .map(|word| self.vocabularies[side].key(word))
                 .collect::<Vec<_>>()
         });
-        stored::unpack(&self.cells([&source, &target]), [source.len(), target.len()])
+        stored::unpack(
+            &self.cells([&source, &target], bitext.similarities(pair)),
+            [source.len(), target.len()],
+        )
     }
 }

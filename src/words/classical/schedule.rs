@@ -19,7 +19,7 @@ pub enum Stage {
 
 /// Models with their iterations, as in `1:5,hmm:5,3:3,4:3`. Each starts from the one before.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Schedule(pub(super) Vec<(Stage, usize)>);
+pub struct Schedule(pub(in crate::words) Vec<(Stage, usize)>);
 
 impl std::str::FromStr for Schedule {
     type Err = String;

@@ -72,10 +72,11 @@ proptest! {
         let null: Vec<f32> = values.take(m).map(|x| 0.1 * x).collect();
         let [posteriors, counts] = brute_force(&moves, &emissions, &null);
 
+        let mut lattice = Lattice { moves, ..Lattice::default() };
         let results = [Level::new(), Level::baseline()].map(|level| {
-            let (mut found, mut used) = (Grid::default(), Moves::default());
-            dispatch!(level, simd => Lattice::default()
-                .run(simd, &moves, &emissions, &null, &mut found, Some(&mut used)));
+            let mut found = Grid::default();
+            dispatch!(level, simd => lattice.run(simd, &mut (), &emissions, &null, &mut found, true));
+            let used = &lattice.used;
             let rows = (0..m).map(|j| found.cells(j)).chain((0..n).map(|k| used.between.cells(k)));
             rows.chain([used.first.cells(0), used.last.cells(0)]).flatten().copied().collect::<Vec<_>>()
         });

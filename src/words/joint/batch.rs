@@ -3,7 +3,6 @@
 use super::LEVELS;
 use super::cell::{Cell, ONE};
 use crate::corpus::{Bitext, Guide, Key};
-use xxhash_rust::xxh3::xxh3_64;
 
 pub(super) const BATCHES: usize = 256;
 
@@ -50,20 +49,12 @@ impl Example {
     }
 }
 
-/// Deals the pairs out by a hash of their text, so that copies of a pair share a batch. Dictionary
-/// entries go to one more batch at the end, and pairs without words to none.
+/// Deals the pairs out by a hash of their text, so that copies and respellings of a pair share a
+/// batch. Dictionary entries go to one more batch at the end, and pairs without words to none.
 pub(super) fn batches(bitext: &Bitext) -> Vec<Vec<Example>> {
-    let hashes = bitext.sides().each_ref().map(|text| {
-        text.words().names().iter().map(|word| xxh3_64(word.as_bytes())).collect::<Vec<_>>()
-    });
     let mut batches: Vec<Vec<Example>> = (0..=BATCHES).map(|_| Vec::new()).collect();
     for pair in (0..bitext.len()).filter(|&pair| !bitext.words(pair)[0].is_empty()) {
-        let [source, target] = [0, 1].map(|side| {
-            let words = bitext.words(pair)[side].iter().map(|&word| hashes[side][word as usize]);
-            words.fold(0_u64, |hash, word| hash.rotate_left(5) ^ word)
-        });
-        // A sum does not depend on which side is the source.
-        let hash = xxh3_64(&source.wrapping_add(target).to_le_bytes());
+        let hash = bitext.fingerprint(pair);
         let batch = bitext.entry_weight(pair).map_or((hash % BATCHES as u64) as usize, |_| BATCHES);
         batches[batch].push(Example {
             pair,

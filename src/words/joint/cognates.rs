@@ -1,7 +1,7 @@
 //! Words that are spelled alike: names, numbers, loans and relatives.
 
 use super::cell::{Cell, ONE};
-use crate::corpus::Key;
+use crate::corpus::{Bitext, Key};
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use unicode_normalization::UnicodeNormalization;
@@ -26,8 +26,8 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    pub fn new(words: [Vec<&str>; 2]) -> Self {
-        let plain = |word: &&str| -> Box<[char]> {
+    pub fn new(bitext: &Bitext) -> Self {
+        let plain = |word: &str| -> Box<[char]> {
             match word.is_ascii() {
                 true => word.chars().take(MAX_LETTERS).collect(),
                 false => {
@@ -35,7 +35,10 @@ impl Spellings {
                 }
             }
         };
-        let letters: [Vec<_>; 2] = words.map(|side| side.iter().map(plain).collect());
+        let letters: [Vec<_>; 2] = bitext
+            .sides()
+            .each_ref()
+            .map(|text| text.words().names().iter().map(|word| plain(word)).collect());
         let bigrams =
             letters.each_ref().map(|side| side.iter().map(|word| bigrams(word)).collect());
         Self { letters, bigrams }

@@ -5,12 +5,14 @@ use super::cell::{Cell, ONE};
 use super::level::Lookups;
 use super::settings::Settings;
 use super::{JointModel, Pass, Unit, cognates};
-use crate::words::forward_backward::{Lattice, Moves};
+use crate::words::affinity::Affinities;
+use crate::words::forward_backward::Lattice;
 use crate::words::grid::{Grid, Selection, columns, load};
-use crate::words::jumps::{JumpCounts, Jumps};
+use crate::words::jumps::JumpCounts;
 use crate::words::stored::{self, StoredCell};
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
+use std::cell::RefCell;
 
 /// How strongly the first pass prefers the diagonal.
 const TENSION: f32 = 4.0;
@@ -41,23 +43,66 @@ pub(super) struct Workspace {
     margins: Grid,
     null: Vec<f32>,
     lookups: Lookups,
-    moves: Moves,
-    used: Moves,
     lattice: Lattice,
     selection: Selection,
 }
 
+impl Workspace {
+    /// That of this thread.
+    pub fn with<T>(task: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
+        WORKSPACE.with_borrow_mut(task)
+    }
+}
+
 /// Replaces the counts of `example`, which must not be in the tables.
-#[simd]
+#[inline(always)]
 pub(super) fn expect<S: Simd>(
     simd: S,
     model: &JointModel,
     pass: Pass,
     example: &mut Example,
+    affinities: Option<&Affinities>,
     count_jumps: bool,
     work: &mut Workspace,
 ) -> Expectation {
-    let (words, p0) = (example.words(), model.settings.p0);
+    find_ratios(simd, model, pass, example, affinities, work);
+    let mut result = find_posteriors(simd, model, pass, example, count_jumps, work);
+    example.counts = agreed_counts(simd, work, pass, model.settings);
+    if pass.is_last {
+        result.posteriors = stored_posteriors(simd, work);
+    }
+    result
+}
+
+/// Two passes over the same ratios: the first gives the counts by which the second limits fertility.
+#[inline(always)]
+pub(super) fn decode<S: Simd>(
+    simd: S,
+    model: &JointModel,
+    example: &mut Example,
+    affinities: Option<&Affinities>,
+    work: &mut Workspace,
+) -> Box<[StoredCell]> {
+    let [first, second] = [1, 2].map(|number| Pass { number, is_last: true });
+    find_ratios(simd, model, first, example, affinities, work);
+    find_posteriors(simd, model, first, example, false, work);
+    example.counts = agreed_counts(simd, work, first, model.settings);
+    transpose(simd, &mut work.ratios[0], &mut work.spare);
+    find_posteriors(simd, model, second, example, false, work);
+    stored_posteriors(simd, work)
+}
+
+#[simd]
+fn find_ratios<S: Simd>(
+    simd: S,
+    model: &JointModel,
+    pass: Pass,
+    example: &Example,
+    affinities: Option<&Affinities>,
+    work: &mut Workspace,
+) {
+    let words = example.words();
     work.ratios.iter_mut().for_each(|grid| grid.reset(words[0].len(), words[1].len(), 1.0));
     for (index, level) in model.levels.iter().enumerate() {
         if index == usize::from(model.units[0] == Unit::Tag) {
@@ -72,6 +117,27 @@ pub(super) fn expect<S: Simd>(
     if pass.is_hmm() {
         work.ratios.iter_mut().for_each(|ratios| sharpen(simd, ratios));
     }
+    if let Some(affinities) = affinities {
+        for (given, ratios) in work.ratios.iter_mut().enumerate() {
+            for (i, row) in affinities.0[given].rows().into_iter().enumerate() {
+                let cells = ratios.cells_mut(i).iter_mut().zip(row);
+                cells.for_each(|(ratio, &affinity)| *ratio = Affinities::weigh(*ratio, affinity));
+            }
+        }
+    }
+}
+
+/// Leaves the forward ratios transposed.
+#[simd]
+fn find_posteriors<S: Simd>(
+    simd: S,
+    model: &JointModel,
+    pass: Pass,
+    example: &Example,
+    count_jumps: bool,
+    work: &mut Workspace,
+) -> Expectation {
+    let (words, p0) = (example.words(), model.settings.p0);
     if pass.limits_fertility() {
         limit_fertility(simd, &example.counts, work);
     }
@@ -85,13 +151,12 @@ pub(super) fn expect<S: Simd>(
             near_diagonal(simd, ratios, p0, &mut work.margins, posteriors);
             continue;
         }
-        model.jumps[from].moves(simd, words[from], 1.0 - p0, &mut work.moves);
+        model.jumps[from].moves(simd, words[from], 1.0 - p0, &mut work.lattice.moves);
         work.null.clear();
         work.null.extend(words[to].iter().map(|&word| model.nulls[to].weight(word)));
-        let used = count_jumps.then_some(&mut work.used);
-        work.lattice.run(simd, &work.moves, ratios, &work.null, posteriors, used);
+        work.lattice.run(simd, &mut (), ratios, &work.null, posteriors, count_jumps);
         if count_jumps {
-            result.jumps[from] = Jumps::count(words[from], &work.used);
+            result.jumps[from] = model.jumps[from].count(words[from], &work.lattice.used);
         }
         result.nulls[to].reserve_exact(posteriors.rows());
         for row in 0..posteriors.rows() {
@@ -103,11 +168,6 @@ pub(super) fn expect<S: Simd>(
         }
     }
     transpose(simd, &mut work.posteriors[0], &mut work.spare);
-
-    example.counts = agreed_counts(simd, work, pass, model.settings);
-    if pass.is_last {
-        result.posteriors = stored_posteriors(simd, work);
-    }
     result
 }
 

@@ -1,7 +1,7 @@
 //! What each token is known by at each level, from coarse to fine.
 
 use super::LEVELS;
-use crate::corpus::{Bitext, Key, Ranked, Text, Vocabulary, prefix};
+use crate::corpus::{Bitext, Factor, Key, Ranked, Text, Vocabulary, prefix};
 use serde::{Deserialize, Serialize};
 
 /// What the keys of a level are made of.
@@ -20,40 +20,40 @@ pub(super) fn units(bitext: &Bitext) -> [Unit; LEVELS] {
     }
 }
 
+/// What the keys of a text come from, and how many of its letters. Without tags, each tag is empty.
+fn source(text: &Text, unit: Unit) -> (&Factor, usize) {
+    match unit {
+        Unit::Tag => text.tags().map_or((text.words(), 0), |tags| (tags, usize::MAX)),
+        Unit::Letters(letters) => (text.words(), letters as usize),
+    }
+}
+
 /// The vocabulary of one side at one level, and the key there of each of the text's words or tags.
 pub(super) fn rank(text: &Text, unit: Unit) -> (Ranked, Vec<Key>) {
-    let (factor, letters) = match unit {
-        Unit::Tag => (text.tags().expect("the text has tags"), u32::MAX),
-        Unit::Letters(letters) => (text.words(), letters),
-    };
-    Ranked::new(factor.names(), factor.counts(), |name| prefix(name, letters as usize).into())
+    let (factor, letters) = source(text, unit);
+    Ranked::new(factor.names(), factor.counts(), |name| prefix(name, letters).into())
 }
 
-/// Appends the keys of a sentence of the training text, by the table from [`rank`].
-pub(super) fn push_known(
-    text: &Text,
-    sentence: usize,
-    unit: Unit,
-    keys: &[Key],
-    out: &mut Vec<Key>,
-) {
-    let factor = text.tags().filter(|_| unit == Unit::Tag).unwrap_or(text.words());
-    out.extend(factor.tokens()[text.sentence(sentence)].iter().map(|&key| keys[key as usize]));
+/// The key in `vocabulary` of each of the text's words or tags.
+pub(super) fn look_up(text: &Text, unit: Unit, vocabulary: &Vocabulary) -> Vec<Key> {
+    let (factor, letters) = source(text, unit);
+    factor.names().iter().map(|name| vocabulary.key(prefix(name, letters))).collect()
 }
 
-/// Appends the keys of a sentence of any text.
-pub(super) fn push_any(
-    text: &Text,
-    sentence: usize,
-    unit: Unit,
-    vocabulary: &Vocabulary,
-    out: &mut Vec<Key>,
-) {
-    let tag = |at: usize| text.tags().map_or("", |tags| &tags.names()[tags.tokens()[at] as usize]);
-    match unit {
-        Unit::Tag => out.extend(text.sentence(sentence).map(|at| vocabulary.key(tag(at)))),
-        Unit::Letters(letters) => out.extend(
-            text.forms(sentence).map(|word| vocabulary.key(prefix(word, letters as usize))),
-        ),
+/// For each level, the source keys and then the target keys, by the tables of that level and side.
+pub(super) fn of_pair(
+    bitext: &Bitext,
+    pair: usize,
+    units: &[Unit],
+    tables: &[[Vec<Key>; 2]],
+) -> Box<[Key]> {
+    let mut keys =
+        Vec::with_capacity(LEVELS * bitext.words(pair).map(<[_]>::len).iter().sum::<usize>());
+    for (&unit, tables) in units.iter().zip(tables) {
+        for (text, table) in bitext.sides().iter().zip(tables) {
+            let tokens = &source(text, unit).0.tokens()[text.sentence(pair)];
+            keys.extend(tokens.iter().map(|&token| table[token as usize]));
+        }
     }
+    keys.into()
 }

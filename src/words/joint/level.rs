@@ -17,7 +17,7 @@ const DISCOUNT: f32 = 0.5;
 /// A pair's own counts, with how often to add them; -1 takes them away.
 pub(super) type Change<'a> = (&'a Example, i32);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Level {
     /// Every table has room for one more key, which stands for all that are unknown.
     pub vocabularies: [Vocabulary; 2],
@@ -31,6 +31,9 @@ pub(super) struct Level {
     rarity: [Vec<f32>; 2],
     rows: Vec<Row>,
     column_totals: Vec<i64>,
+    /// How often each key has occurred, while it learns.
+    #[serde(skip)]
+    frequencies: [Vec<u64>; 2],
 }
 
 /// Working memory for [`Level::refine`].
@@ -46,20 +49,29 @@ pub(super) struct Lookups {
 }
 
 impl Level {
-    pub fn new(index: usize, nested: bool, smoothing: f32, keys: [Ranked; 2]) -> Self {
-        let rarity = keys.each_ref().map(|side| {
-            let tokens = side.counts.iter().sum::<u64>() as f32;
-            side.counts.iter().chain([&1]).map(|&count| tokens / count as f32).collect::<Vec<_>>()
+    pub fn new(index: usize, nested: bool) -> Self {
+        Self { index, nested, ..Self::default() }
+    }
+
+    /// Adds the keys of a text, each side with its table from [`rank`](super::keys::rank). Returns
+    /// those tables in this level's keys.
+    pub fn admit(&mut self, sides: [(Ranked, Vec<Key>); 2], smoothing: f32) -> [Vec<Key>; 2] {
+        let tables = [0, 1].map(|side| {
+            let ((ranked, table), counts) = (&sides[side], &mut self.frequencies[side]);
+            let names = ranked.vocabulary.names().iter();
+            let keys: Vec<_> = names.map(|name| self.vocabularies[side].intern(name)).collect();
+            counts.resize(self.vocabularies[side].names().len(), 0);
+            keys.iter().zip(&ranked.counts).for_each(|(&key, count)| counts[key as usize] += count);
+            let tokens = counts.iter().sum::<u64>() as f32;
+            self.rarity[side] =
+                counts.iter().chain([&1]).map(|&count| tokens / count as f32).collect();
+            table.iter().map(|&rank| keys[rank as usize]).collect()
         });
-        Self {
-            vocabularies: keys.map(|side| side.vocabulary),
-            index,
-            nested,
-            smoothing,
-            rows: rarity[0].iter().map(|_| Row::default()).collect(),
-            column_totals: vec![0; rarity[1].len()],
-            rarity,
-        }
+        self.smoothing = smoothing;
+        self.rows.resize_with(self.rarity[0].len(), Row::default);
+        self.column_totals.resize(self.rarity[1].len(), 0);
+        self.compact();
+        tables
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@
 mod batch;
 mod cell;
 mod cognates;
+mod decode;
 mod expectation;
 mod keys;
 mod level;
@@ -15,13 +16,13 @@ mod nulls;
 mod settings;
 mod train;
 
+pub(super) use decode::Decoder;
 pub use train::train;
 
+use super::affinity::Affinities;
 use super::jumps::Jumps;
-use super::{Posteriors, WordModel, stored};
-use crate::corpus::{Bitext, Key};
+use crate::corpus::Bitext;
 use batch::Example;
-use cognates::Spellings;
 use expectation::{Expectation, Workspace};
 use fearless_simd::dispatch;
 use keys::Unit;
@@ -29,7 +30,6 @@ use level::Level;
 use nulls::Nulls;
 use serde::{Deserialize, Serialize};
 use settings::Settings;
-use std::cell::RefCell;
 
 const LEVELS: usize = 3;
 
@@ -43,6 +43,9 @@ pub struct JointModel {
     levels: Vec<Level>,
     jumps: [Jumps; 2],
     nulls: [Nulls; 2],
+    /// Of both sides, while it learns.
+    #[serde(skip)]
+    tokens: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -63,41 +66,16 @@ impl Pass {
 }
 
 impl JointModel {
-    fn expect(&self, pass: Pass, example: &mut Example, count_jumps: bool) -> Expectation {
-        thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::default());
-        WORKSPACE.with_borrow_mut(|work| {
-            dispatch!(fearless_simd::Level::new(), simd => expectation::expect(simd, self, pass, example, count_jumps, work))
-        })
-    }
-}
-
-impl WordModel for JointModel {
-    /// Two passes: the first gives the counts by which the second limits fertility.
-    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        let (texts, shape) = (bitext.sides().each_ref(), bitext.words(pair).map(<[_]>::len));
-        if shape.contains(&0) {
-            return stored::unpack(&[], shape);
-        }
-        let mut keys = Vec::new();
-        for (&unit, level) in self.units.iter().zip(&self.levels) {
-            (0..2).for_each(|side| {
-                keys::push_any(texts[side], pair, unit, &level.vocabularies[side], &mut keys)
-            });
-        }
-        let positions = shape.map(|length| (0..length as Key).collect::<Vec<_>>());
-        let cognates = Spellings::new(texts.map(|text| text.forms(pair).collect()))
-            .cognates([&positions[0], &positions[1]]);
-        let mut example = Example {
-            pair,
-            source_length: shape[0],
-            keys: keys.into(),
-            cognates,
-            ..Example::default()
-        };
-        self.expect(Pass { number: 1, is_last: false }, &mut example, false);
-        stored::unpack(
-            &self.expect(Pass { number: 2, is_last: true }, &mut example, false).posteriors,
-            shape,
+    fn expect(
+        &self,
+        pass: Pass,
+        bitext: &Bitext,
+        example: &mut Example,
+        count_jumps: bool,
+    ) -> Expectation {
+        let affinities = bitext.similarities(example.pair).map(Affinities::new);
+        Workspace::with(
+            |work| dispatch!(fearless_simd::Level::new(), simd => expectation::expect(simd, self, pass, example, affinities.as_ref(), count_jumps, work)),
         )
     }
 }

@@ -5,7 +5,7 @@ use crate::corpus::Key;
 /// Counts of p0 that are added to each word.
 const SMOOTHING: f64 = 5.0;
 
-#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Nulls {
     /// The probability of entering a null state, before the word is known.
     p0: f32,
@@ -17,8 +17,11 @@ pub(super) struct Nulls {
 }
 
 impl Nulls {
-    pub fn new(words: usize, p0: f32) -> Self {
-        Self { p0, weights: vec![p0; words], counts: vec![(0.0, 0.0); words] }
+    /// New words start from `p0`.
+    pub fn resize(&mut self, words: usize, p0: f32) {
+        self.p0 = p0;
+        self.weights.resize(words, p0);
+        self.counts.resize(words, (0.0, 0.0));
     }
 
     /// The weight of entering a null state and emitting `word`.
@@ -35,7 +38,9 @@ impl Nulls {
     }
 
     pub fn estimate(&mut self) {
-        for (weight, counts) in self.weights.iter_mut().zip(&mut self.counts) {
+        for (weight, counts) in
+            self.weights.iter_mut().zip(&mut self.counts).filter(|word| word.1.1 > 0.0)
+        {
             let (nulls, seen) = std::mem::take(counts);
             let rate = (nulls + SMOOTHING * f64::from(self.p0)) / (seen + SMOOTHING);
             *weight = (self.p0 * rate as f32).sqrt();

@@ -2,7 +2,6 @@
 
 use super::Pass;
 use super::batch::BATCHES;
-use crate::corpus::Bitext;
 use serde::{Deserialize, Serialize};
 
 /// The unit of size: about a thousand sentences. Smaller corpora get the same settings.
@@ -25,8 +24,8 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn new(bitext: &Bitext, has_tags: bool) -> Self {
-        let tokens: usize = bitext.sides().iter().map(|text| text.words().tokens().len()).sum();
+    /// `tokens` are those of both sides.
+    pub fn new(tokens: usize, has_tags: bool) -> Self {
         let size = (tokens as f32 / 2.0 / SMALL_TOKENS).max(1.0);
         // Only tags or a large corpus can tell a word without a translation from one whose
         // translation has not been seen.

@@ -26,105 +26,109 @@ const ENTRY_COUNT: i32 = 3;
 ///
 /// The result is the same for any number of threads, and mirrored if the sides are swapped.
 pub fn train(bitext: &Bitext, progress: &dyn Progress) -> (JointModel, StoredPosteriors) {
-    let ((mut model, tables), mut batches) =
-        rayon::join(|| JointModel::new(bitext), || batch::batches(bitext));
-    let (units, settings) = (model.units, model.settings);
-    let passes = (0..settings.passes())
-        .map(|number| Pass { number, is_last: number + 1 == settings.passes() });
-    let fetch = |batch: &mut [Example]| {
-        batch.par_iter_mut().with_min_len(32).for_each(|example| {
-            let mut keys = Vec::with_capacity(
-                LEVELS * bitext.words(example.pair).map(<[_]>::len).iter().sum::<usize>(),
-            );
-            for (&unit, tables) in units.iter().zip(&tables) {
-                (0..2).for_each(|side| {
-                    keys::push_known(
-                        &bitext.sides()[side],
-                        example.pair,
-                        unit,
-                        &tables[side],
-                        &mut keys,
-                    )
-                });
-            }
-            example.keys = keys.into();
-        });
-    };
-    let mut entries = batches.pop().expect("the last batch is the dictionary");
-    fetch(&mut entries);
-    model.add_entries(bitext, &mut entries);
-    let spellings = Spellings::new(
-        bitext
-            .sides()
-            .each_ref()
-            .map(|text| text.words().names().iter().map(|name| &**name).collect()),
-    );
-    batches
-        .par_iter_mut()
-        .flatten()
-        .for_each(|example| example.cognates = spellings.cognates(bitext.words(example.pair)));
-    drop(spellings);
-
-    let turns = passes.clone().flat_map(|pass| &batches[..settings.batches(pass)]);
-    progress.begin("learning words", Some(turns.map(Vec::len).sum()));
-    let mut posteriors = vec![Box::default(); bitext.len()];
-    fetch(&mut batches[0]);
-    for pass in passes {
-        let turns = settings.batches(pass);
-        for index in 0..turns {
-            let [batch, next] = batches
-                .get_disjoint_mut([index, (index + 1) % turns])
-                .expect("there are many batches");
-            let next = if pass.is_last && index + 1 == turns { &mut [] } else { &mut next[..] };
-            let stride = batch.len().div_ceil(JUMP_SAMPLE);
-            let examples = batch.par_iter_mut().enumerate().with_max_len(4);
-            let expect = |(n, example): (usize, &mut Example)| {
-                if let Some(unguided) = example.unguided.take() {
-                    example.counts = unguided;
-                }
-                let result = model.expect(pass, example, n % stride == 0);
-                bitext.guide(example.pair).into_iter().for_each(|guide| example.follow(guide));
-                result
-            };
-            let (results, ()): (Vec<Expectation>, ()) =
-                rayon::join(|| examples.map(expect).collect(), || fetch(next));
-            model.update(batch, &results, next);
-            progress.advance(batch.len());
-            for (example, result) in batch.iter_mut().zip(results) {
-                (example.keys, posteriors[example.pair]) = (Box::default(), result.posteriors);
-            }
-            if pass.is_last {
-                *batch = Vec::new();
-            }
-            if pass.is_hmm() && (index + 1) % JUMP_INTERVAL == 0 {
-                model.jumps.iter_mut().for_each(|jumps| jumps.estimate(0.5));
-            }
-        }
-        model.nulls.iter_mut().for_each(Nulls::estimate);
-        model.levels.par_iter_mut().for_each(Level::compact);
-        tracing::debug!(pass = pass.number + 1, "word model");
-    }
-    (model, StoredPosteriors(posteriors))
+    let mut model = JointModel::new(bitext);
+    let posteriors = model.learn(bitext, progress);
+    (model, posteriors)
 }
 
 impl JointModel {
-    /// With no counts yet. Also returns, for each level and side, the table for [`keys::push_known`].
-    fn new(bitext: &Bitext) -> (Self, Vec<[Vec<Key>; 2]>) {
-        let (units, [source, target]) = (keys::units(bitext), bitext.sides());
-        let settings = Settings::new(bitext, units[0] == keys::Unit::Tag);
-        let level = |(index, &unit): (usize, &keys::Unit)| {
-            let (source, target) =
-                rayon::join(|| keys::rank(source, unit), || keys::rank(target, unit));
-            let nested = index > 0 && units[index - 1] != keys::Unit::Tag;
-            (
-                Level::new(index, nested, settings.smoothing(index), [source.0, target.0]),
-                [source.1, target.1],
-            )
+    /// Learns from `bitext`, on top of the counts that any text before it left. It must not have
+    /// been saved in between.
+    pub(crate) fn learn(&mut self, bitext: &Bitext, progress: &dyn Progress) -> StoredPosteriors {
+        let is_new = self.tokens == 0;
+        let (tables, mut batches) = rayon::join(|| self.admit(bitext), || batch::batches(bitext));
+        let (units, settings) = (self.units, self.settings);
+        // Tables that have counts need no first pass.
+        let passes = (usize::from(!is_new)..settings.passes())
+            .map(|number| Pass { number, is_last: number + 1 == settings.passes() });
+        let fetch = |batch: &mut [Example]| {
+            let examples = batch.par_iter_mut().with_min_len(32);
+            examples.for_each(|example| {
+                example.keys = keys::of_pair(bitext, example.pair, &units, &tables)
+            });
         };
-        let (levels, tables) = units.iter().enumerate().map(level).unzip();
-        let nulls =
-            [source, target].map(|text| Nulls::new(text.words().names().len() + 1, settings.p0));
-        (Self { settings, units, levels, jumps: [Jumps::new(), Jumps::new()], nulls }, tables)
+        let mut entries = batches.pop().expect("the last batch is the dictionary");
+        fetch(&mut entries);
+        self.add_entries(bitext, &mut entries);
+        let spellings = Spellings::new(bitext);
+        batches
+            .par_iter_mut()
+            .flatten()
+            .for_each(|example| example.cognates = spellings.cognates(bitext.words(example.pair)));
+        drop(spellings);
+
+        let turns = passes.clone().flat_map(|pass| &batches[..settings.batches(pass)]);
+        progress.begin("learning words", Some(turns.map(Vec::len).sum()));
+        let mut posteriors = vec![Box::default(); bitext.len()];
+        fetch(&mut batches[0]);
+        for pass in passes {
+            let turns = settings.batches(pass);
+            for index in 0..turns {
+                let [batch, next] = batches
+                    .get_disjoint_mut([index, (index + 1) % turns])
+                    .expect("there are many batches");
+                let next = if pass.is_last && index + 1 == turns { &mut [] } else { &mut next[..] };
+                let stride = batch.len().div_ceil(JUMP_SAMPLE);
+                let examples = batch.par_iter_mut().enumerate().with_max_len(4);
+                let expect = |(n, example): (usize, &mut Example)| {
+                    if let Some(unguided) = example.unguided.take() {
+                        example.counts = unguided;
+                    }
+                    let result = self.expect(pass, bitext, example, n % stride == 0);
+                    bitext.guide(example.pair).into_iter().for_each(|guide| example.follow(guide));
+                    result
+                };
+                let (results, ()): (Vec<Expectation>, ()) =
+                    rayon::join(|| examples.map(expect).collect(), || fetch(next));
+                self.update(batch, &results, next);
+                progress.advance(batch.len());
+                for (example, result) in batch.iter_mut().zip(results) {
+                    (example.keys, posteriors[example.pair]) = (Box::default(), result.posteriors);
+                }
+                if pass.is_last {
+                    *batch = Vec::new();
+                }
+                if pass.is_hmm() && (index + 1) % JUMP_INTERVAL == 0 {
+                    self.jumps.iter_mut().for_each(|jumps| jumps.estimate(0.5));
+                }
+            }
+            self.nulls.iter_mut().for_each(Nulls::estimate);
+            self.levels.par_iter_mut().for_each(Level::compact);
+            tracing::debug!(pass = pass.number + 1, "word model");
+        }
+        StoredPosteriors(posteriors)
+    }
+
+    /// With no words yet.
+    fn new(bitext: &Bitext) -> Self {
+        let units = keys::units(bitext);
+        let level =
+            |index: usize| Level::new(index, index > 0 && units[index - 1] != keys::Unit::Tag);
+        Self {
+            settings: Settings::new(0, units[0] == keys::Unit::Tag),
+            units,
+            levels: (0..LEVELS).map(level).collect(),
+            jumps: [Jumps::new(), Jumps::new()],
+            nulls: Default::default(),
+            tokens: 0,
+        }
+    }
+
+    /// Makes room for the words of `bitext`. Returns, for each level and side, the table for
+    /// [`keys::of_pair`].
+    fn admit(&mut self, bitext: &Bitext) -> Vec<[Vec<Key>; 2]> {
+        self.tokens += bitext.sides().iter().map(|text| text.words().tokens().len()).sum::<usize>();
+        let settings = Settings::new(self.tokens, self.units[0] == keys::Unit::Tag);
+        let admit = |(index, (level, &unit)): (usize, (&mut Level, &keys::Unit))| {
+            let ranked = bitext.sides().each_ref().map(|text| keys::rank(text, unit));
+            level.admit(ranked, settings.smoothing(index))
+        };
+        let tables = self.levels.par_iter_mut().zip(&self.units).enumerate().map(admit).collect();
+        for (nulls, words) in self.nulls.iter_mut().zip(&self.levels[LEVELS - 1].vocabularies) {
+            nulls.resize(words.names().len() + 1, settings.p0);
+        }
+        self.settings = settings;
+        tables
     }
 
     /// Entries are believed as they are, and stay in the tables throughout.

@@ -1,0 +1,66 @@
+//! Training the word model that a [`Training`] names, on a corpus or on its parts in turn.
+
+use super::Training;
+use super::encoding::{Encoder, encode};
+use crate::corpus::{Bitext, FactorKind, ParallelText};
+use crate::words::{StoredPosteriors, Trained};
+use crate::{Error, Progress, Result};
+
+/// Each part is learned on top of the tables that the parts before it left, so only one part need be
+/// in memory.
+#[derive(Debug)]
+pub struct Learner<'a> {
+    pub(super) training: &'a Training,
+    encoder: Option<Encoder>,
+    pub(super) learned: Option<([FactorKind; 2], Trained)>,
+}
+
+impl<'a> Learner<'a> {
+    /// Opens the encoder, if there is one.
+    pub fn new(training: &'a Training, progress: &dyn Progress) -> Result<Self> {
+        let encoder = training.encoder.as_ref().map(|named| named.open(Some(progress)));
+        Ok(Self { training, encoder: encoder.transpose()?, learned: None })
+    }
+
+    /// `text` as the model saw it, and the posteriors of its pairs. There can be a second part only
+    /// if the training [takes parts](Training::takes_parts).
+    pub fn learn(
+        &mut self,
+        text: ParallelText,
+        progress: &dyn Progress,
+    ) -> Result<(Bitext, StoredPosteriors)> {
+        let encoder = self.encoder.as_ref();
+        match &mut self.learned {
+            None => {
+                let bitext = encode(text, encoder, progress, |text| self.training.bitext(text))?;
+                let (model, posteriors) = self.fit(&bitext, progress)?;
+                self.learned = Some((bitext.factors(), model));
+                Ok((bitext, posteriors))
+            }
+            Some((factors, Trained::Joint(model))) => {
+                let bitext = encode(text, encoder, progress, |text| Ok(text.finish(*factors)))?;
+                let posteriors = model.learn(&bitext, progress);
+                Ok((bitext, posteriors))
+            }
+            Some(_) => Err(Error::Arguments("only the default word model learns in parts".into())),
+        }
+    }
+
+    fn fit(&self, bitext: &Bitext, progress: &dyn Progress) -> Result<(Trained, StoredPosteriors)> {
+        let fit = |bitext: &Bitext| {
+            #[cfg(feature = "neural")]
+            if let Some(settings) = &self.training.neural {
+                let (model, posteriors) = crate::words::neural::train(bitext, settings, progress)?;
+                return Ok((Trained::Neural(model.into()), posteriors));
+            }
+            Ok(self.training.method.train(bitext, progress))
+        };
+        #[cfg(feature = "subwords")]
+        if let Some(settings) = &self.training.subwords {
+            let (model, posteriors) =
+                crate::words::subword::train(bitext, settings, fit, progress)?;
+            return Ok((Trained::Subword(model.into()), posteriors));
+        }
+        fit(bitext)
+    }
+}

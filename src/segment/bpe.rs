@@ -1,0 +1,100 @@
+//! Byte-pair encoding (Sennrich et al. 2016). One training serves every size, because a smaller
+//! model's merges are the first of a larger one's.
+
+use super::segmenter::{START, Segmenter, UNKNOWN, failed, marked};
+use crate::Result;
+use crate::corpus::Ranked;
+use tokenizers::Model;
+use tokenizers::models::bpe::{BPE, BpeTrainer, Merges, Vocab};
+
+/// The merges of one side, as far as they occur twice.
+pub(super) struct Merged {
+    model: BPE,
+    /// The text of each piece: the letters, and then in the order in which they were made.
+    pieces: Vec<String>,
+    /// The two parts of each piece that is no letter.
+    parts: Vec<[u32; 2]>,
+}
+
+#[derive(serde::Deserialize)]
+struct Listed {
+    merges: Merges,
+}
+
+impl Merged {
+    pub fn train(words: &Ranked, most: usize) -> Result<Self> {
+        let mut trainer = BpeTrainer::new(2, most);
+        (trainer.show_progress, trainer.initial_alphabet) = (false, [START].into_iter().collect());
+        let mut model = BPE::default();
+        let words = marked(words).map(|(word, count)| (word.into(), count)).collect();
+        trainer.do_train(&words, &mut model).map_err(failed)?;
+        // The library shows its merges only when it writes them.
+        let listed = serde_json::to_value(&model).and_then(serde_json::from_value::<Listed>);
+        let merges = listed.map_err(|error| failed(error.into()))?.merges;
+        let pieces: Vec<_> = (0..).map_while(|id| model.id_to_token(id)).collect();
+        let id = |piece: &str| model.token_to_id(piece).expect("merges are of known pieces");
+        let (letters, mut parts) =
+            (pieces.iter().filter(|piece| piece.chars().count() == 1).count(), Vec::new());
+        for (left, right) in merges {
+            if id(&format!("{left}{right}")) as usize == letters + parts.len() {
+                parts.push([id(&left), id(&right)]);
+            }
+        }
+        Ok(Self { model, pieces, parts })
+    }
+
+    /// The smallest and the largest size that a model can have.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.pieces.len() - self.parts.len(), self.pieces.len()]
+    }
+
+    pub fn segmenter(&self, size: usize) -> Result<Segmenter> {
+        let [letters, most] = self.sizes();
+        let pieces = &self.pieces[..size.clamp(letters, most)];
+        let vocabulary = pieces.iter().cloned().chain([UNKNOWN.into()]).zip(0..).collect::<Vocab>();
+        let merges = self.parts[..pieces.len() - letters].iter();
+        let merges = merges.map(|parts| parts.map(|part| pieces[part as usize].clone()).into());
+        let model =
+            BPE::builder().vocab_and_merges(vocabulary, merges.collect()).unk_token(UNKNOWN.into());
+        model.build().map(Segmenter::marking_starts).map_err(failed)
+    }
+
+    /// The pieces of each word under the largest model.
+    pub fn spell(&self, words: &Ranked) -> Vec<Vec<u32>> {
+        let spell = |word: &str| {
+            let is_learned = word.len() <= super::segmenter::LONGEST;
+            let pieces =
+                is_learned.then(|| self.model.tokenize(&format!("{START}{word}")).ok()).flatten();
+            pieces.into_iter().flatten().map(|piece| piece.id).collect()
+        };
+        words.vocabulary.names().iter().map(|word| spell(word)).collect()
+    }
+
+    /// Into how many pieces a model of `size` cuts each word that has been [spelled](Self::spell).
+    pub fn lengths(&self, spelled: &[Vec<u32>], size: usize) -> Vec<u32> {
+        let letters = self.sizes()[0];
+        // The mark alone is no piece.
+        let mark = self.model.token_to_id(&START.to_string());
+        let mut counts: Vec<_> =
+            (0..self.pieces.len() as u32).map(|id| u32::from(Some(id) != mark)).collect();
+        for (id, parts) in (letters..).zip(&self.parts).skip(size.saturating_sub(letters)) {
+            counts[id] = parts.iter().map(|&part| counts[part as usize]).sum();
+        }
+        let length =
+            |pieces: &Vec<u32>| pieces.iter().map(|&id| counts[id as usize]).sum::<u32>().max(1);
+        spelled.iter().map(length).collect()
+    }
+}
+
+/// From subword-nmt's merges, in which `</w>` ends the last letter of a word.
+pub(super) fn from_codes(merges: Merges) -> tokenizers::Result<BPE> {
+    const END: &str = "</w>";
+    let mut vocabulary = Vocab::default();
+    let pieces = merges.iter().flat_map(|(a, b)| [a.clone(), b.clone(), format!("{a}{b}")]);
+    for piece in pieces.chain([UNKNOWN.into()]) {
+        let id = vocabulary.len() as u32;
+        vocabulary.entry(piece).or_insert(id);
+    }
+    let model = BPE::builder().vocab_and_merges(vocabulary, merges);
+    model.end_of_word_suffix(END.into()).unk_token(UNKNOWN.into()).build()
+}

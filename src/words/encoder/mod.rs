@@ -1,0 +1,199 @@
+//! A pretrained multilingual encoder, whose [`Similarities`] any word model takes as evidence.
+//!
+//! Each sentence is encoded alone, with its case kept. The similarity of two pieces is the cosine
+//! of their hidden states.
+
+mod bert;
+mod hub;
+mod weights;
+
+use super::tensor;
+use crate::corpus::{MAX_WORDS, ParallelText, Similarities};
+use crate::{Error, Progress, Result};
+use bert::{Bert, Config};
+use candle_core::{D, Tensor};
+use ndarray::Array2;
+use std::ops::Range;
+use tokenizers::Tokenizer;
+use weights::Weights;
+
+/// So many pieces of a word say all that it has to say.
+const MAX_PIECES: usize = 16;
+/// The words of a very long sentence get fewer, so that it has at most so many.
+const MAX_TOKENS: usize = 4 * MAX_WORDS;
+/// About so many words go through the network together.
+const BATCH_WORDS: usize = 500;
+
+/// A tokenizer, and as many blocks of its network as are used.
+#[derive(Debug)]
+pub struct Encoder {
+    tokenizer: Tokenizer,
+    /// The tokens before and after a sentence.
+    marks: [u32; 2],
+    network: Bert,
+}
+
+/// A sentence as the network's tokens, with the word that each is of.
+#[derive(Default)]
+struct Tokens {
+    ids: Vec<u32>,
+    owners: Vec<u16>,
+}
+
+impl Encoder {
+    /// `name` is a folder, or a model on the Hugging Face hub, which is downloaded only if it is not
+    /// in the cache and there is a listener for `downloads`. Without a `layer`, the output of the middle one is used.
+    pub fn open(
+        name: &str,
+        layer: Option<usize>,
+        downloads: Option<&dyn Progress>,
+    ) -> Result<Self> {
+        let refuse = |file: &str, why: String| Error::Job(format!("{file} of {name}: {why}"));
+        let read = |file| {
+            let path = hub::find(name, file, downloads)?;
+            std::fs::read(&path).map_err(Error::io(path.display()))
+        };
+        let config: Config = serde_json::from_slice(&read("config.json")?)
+            .map_err(|error| refuse("config.json", error.to_string()))?;
+        config.check(name)?;
+        let (layers, layer) =
+            (config.num_hidden_layers, layer.unwrap_or(config.num_hidden_layers.div_ceil(2)));
+        if layer > layers {
+            return Err(Error::Job(format!("{name} has only {layers} layers")));
+        }
+        let (json, path) =
+            (read("tokenizer.json")?, hub::find(name, "model.safetensors", downloads)?);
+        let (tokenizer, network) = rayon::join(
+            || Self::tokenizer(&json).map_err(|error| refuse("tokenizer.json", error.to_string())),
+            || Bert::new(Weights::open(&path, tensor::device()?)?, &config, layer),
+        );
+        let ((tokenizer, marks), network) = (tokenizer?, network?);
+        if network.limit() < 8 {
+            return Err(refuse("model.safetensors", "it has too few positions".into()));
+        }
+        Ok(Self { tokenizer, marks, network })
+    }
+
+    fn tokenizer(json: &[u8]) -> tokenizers::Result<(Tokenizer, [u32; 2])> {
+        let mut tokenizer = Tokenizer::from_bytes(json)?;
+        tokenizer.with_padding(None).with_truncation(None)?;
+        // A word such as [SEP] is text.
+        tokenizer.set_encode_special_tokens(true);
+        let marks = tokenizer.encode("", true)?.get_ids().try_into();
+        Ok((
+            tokenizer,
+            marks.map_err(|_| "it must put one token before a sentence, and one after")?,
+        ))
+    }
+
+    /// Those of each pair of `text`. A pair that no word model aligns gets none.
+    pub fn similarities(
+        &self,
+        text: &ParallelText,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Similarities>> {
+        progress.begin("encoding", Some(text.len()));
+        let mut words = 0;
+        let numbered: Vec<_> = (0..text.len())
+            .map(|pair| {
+                words += text.lengths(pair).iter().sum::<usize>();
+                (words / BATCH_WORDS, pair)
+            })
+            .collect();
+        let batch = |pairs: &[(usize, usize)]| {
+            let sentences = pairs.iter().flat_map(|&(_, pair)| {
+                let fits = text.lengths(pair).iter().all(|n| (1..=MAX_WORDS).contains(n));
+                text.sides.each_ref().map(|side| side.forms(pair).filter(|_| fits).collect())
+            });
+            let similarities = self.compare(&sentences.collect::<Vec<_>>());
+            progress.advance(pairs.len());
+            similarities
+        };
+        let batches: Vec<_> = numbered.chunk_by(|a, b| a.0 == b.0).collect();
+        tensor::each_batch(&batches, |pairs| batch(pairs))
+    }
+
+    /// The hidden state of each piece of each sentence, in a row of its own.
+    pub fn hidden_states(&self, sentences: &[Vec<&str>]) -> Result<Array2<f32>> {
+        Ok(tensor::to_array(&self.states(&self.tokenize(sentences)?)?)?)
+    }
+
+    /// Each source sentence is followed by its target.
+    fn compare(&self, sentences: &[Vec<&str>]) -> Result<Vec<Similarities>> {
+        let tokens = self.tokenize(sentences)?;
+        let (states, mut start) = (self.states(&tokens)?, 0);
+        let lengths = (states.sqr()?.sum_keepdim(D::Minus1)?.sqrt()? + 1e-12)?;
+        let states = states.broadcast_div(&lengths)?;
+        let pair = |(words, tokens): (&[Vec<&str>], &[Tokens])| {
+            let owners = [0, 1].map(|side| tokens[side].owners.clone());
+            let (first, [rows, columns]) = (start, owners.each_ref().map(Vec::len));
+            start += rows + columns;
+            if rows == 0 || columns == 0 {
+                return Ok(Similarities::default());
+            }
+            let targets = states.narrow(0, first + rows, columns)?;
+            let cosines = tensor::to_array(&states.narrow(0, first, rows)?.matmul(&targets.t()?)?)?;
+            Ok(Similarities::new([words[0].len(), words[1].len()], owners, cosines.view()))
+        };
+        sentences.chunks(2).zip(tokens.chunks(2)).map(pair).collect()
+    }
+
+    fn tokenize(&self, sentences: &[Vec<&str>]) -> Result<Vec<Tokens>> {
+        let sentence = |words: &Vec<&str>| {
+            let mut tokens = Tokens::default();
+            for (at, word) in (0..=u16::MAX).zip(words) {
+                let word = crate::corpus::prefix(word, 16 * MAX_PIECES);
+                let pieces = self.tokenizer.encode_fast(word, false);
+                let pieces = pieces.map_err(|error| Error::Job(format!("the encoder: {error}")))?;
+                tokens.ids.extend(
+                    pieces.get_ids().iter().take((MAX_TOKENS / words.len()).clamp(1, MAX_PIECES)),
+                );
+                tokens.owners.resize(tokens.ids.len(), at);
+            }
+            Ok(tokens)
+        };
+        sentences.iter().map(sentence).collect()
+    }
+
+    fn states(&self, sentences: &[Tokens]) -> Result<Tensor> {
+        // One sequence at least, even if no sentence has a token.
+        let (mut sequences, mut rows, mut start) = (vec![self.marks.to_vec()], Vec::new(), 2);
+        for Tokens { ids, .. } in sentences {
+            for [window, kept] in windows(ids.len(), self.network.limit() - 2) {
+                rows.extend(kept.map(|at| (start + 1 + at - window.start) as u32));
+                start += window.len() + 2;
+                sequences.push([&self.marks[..1], &ids[window], &self.marks[1..]].concat());
+            }
+        }
+        let states = self.network.states(&sequences)?;
+        Ok(states.index_select(&Tensor::from_iter(rows, states.device())?, 0)?)
+    }
+}
+
+/// Windows of at most `limit` tokens, each with the tokens whose states are taken from it. Those
+/// have a quarter of a window of context on each side, where the sentence has so much.
+fn windows(length: usize, limit: usize) -> impl Iterator<Item = [Range<usize>; 2]> {
+    let stride = if length <= limit { limit } else { limit / 2 };
+    (0..length).step_by(stride).map(move |first| {
+        let start = first.saturating_sub(limit / 4).min(length.saturating_sub(limit));
+        [start..length.min(start + limit), first..length.min(first + stride)]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_keep_each_token_once_and_with_context() {
+        for (length, limit) in (0..70).flat_map(|length| [6, 7, 16].map(|limit| (length, limit))) {
+            let kept = windows(length, limit).flat_map(|[_, kept]| kept);
+            assert!(kept.eq(0..length));
+            for [window, kept] in windows(length, limit) {
+                assert!(window.len() == limit.min(length) && window.end <= length);
+                assert!(window.start <= kept.start.saturating_sub(limit / 4));
+                assert!(window.end >= length.min(kept.end + limit / 4));
+            }
+        }
+    }
+}
