@@ -1,0 +1,50 @@
+//! The library's entry points. Each runs in a process of its own, and starts by loading the corpus.
+
+use std::path::PathBuf;
+use treelink::corpus::Bitext;
+use treelink::extract::RuleKind;
+use treelink::format::Input;
+use treelink::nodes::{Greedy, Overlap};
+use treelink::pipeline::review::{Action, Order, Review, ReviewOptions, Saved};
+use treelink::pipeline::{self, AlignOptions, Aligner, Collection, Linker, LoadOptions, Model};
+use treelink::words::joint;
+
+pub fn call(entry: &str) -> treelink::Result<()> {
+    let paths = ["s.penn", "t.penn"].map(PathBuf::from);
+    let mut collection = pipeline::load(&paths, &LoadOptions::default(), &())?;
+    let (corpus, options) = (&mut collection.corpus, AlignOptions::default());
+    let model = || Model::read(Input::open("model")?);
+    let found = match entry {
+        "pipeline::load" => corpus.len(),
+        "pipeline::align" => pipeline::align(corpus, &options, &()).links,
+        "pipeline::Aligner" => Aligner::new(&model()?, &options).align(corpus, &())?.links,
+        "pipeline::link_nodes" => {
+            let (bitext, scorer) = (Bitext::from_treebank(corpus), Overlap { floor: 0.2 });
+            let words = joint::train(&bitext, &()).1;
+            pipeline::link_nodes(corpus, &bitext, &words, &scorer, &Greedy::default(), &()).links
+        }
+        "pipeline::extract_rules" => {
+            pipeline::align(corpus, &options, &());
+            pipeline::extract_rules(corpus, RuleKind::Synchronous, &()).rules.len()
+        }
+        "pipeline::Review" => review(collection, model()?)?,
+        _ => panic!("there is no entry point {entry}"),
+    };
+    assert!(found > 0, "{entry} found nothing");
+    Ok(())
+}
+
+/// Opens a review, finishes up to 100 pairs, searches, and lists the inconsistencies.
+fn review(collection: Collection, model: Model) -> treelink::Result<usize> {
+    let mut options = ReviewOptions::default();
+    (options.author, options.journal) = ("benchmark".into(), Some("work".into()));
+    let linker = |corpus: &_| Linker::with_model(model, corpus, &AlignOptions::default());
+    let mut review = Review::open(collection, &options, linker, &())?;
+    for pair in 0..review.corpus().len().min(100) {
+        assert_eq!(review.edit(pair, review.revision(pair), Action::Finish)?, Saved::Yes);
+    }
+    let finished = review.search(&"is:finished".parse()?, Order::Doubt).len();
+    std::hint::black_box(review.search(&"NP->NP".parse()?, Order::Doubt));
+    std::hint::black_box(review.inconsistencies(200));
+    Ok(finished)
+}
