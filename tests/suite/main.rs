@@ -9,6 +9,7 @@ mod formats;
 mod given;
 mod jsonl;
 mod links;
+mod manual;
 mod pairing;
 mod penn;
 mod projects;
