@@ -85,6 +85,8 @@ pub struct Document {
     pub beads: Vec<Bead>,
     /// Whether both files are TIGER-XML.
     pub is_tiger: bool,
+    /// Whether it was read from the `dublin` format, which does not say who made a link.
+    pub is_dublin: bool,
     /// Its alignment file, with the path.
     pub project: Option<(PathBuf, Project)>,
 }
@@ -329,6 +331,7 @@ fn read_document(
             [open(0)?, open(1)?]
         }
         Opened::Whole(source) => {
+            document.is_dublin = source.format() == Format::Dublin;
             let corpus = match source.format() {
                 Format::Jsonl => jsonl::read(source.into_input())?,
                 Format::Penn if source.is_parallel() => {
