@@ -1,10 +1,10 @@
-//! Fits the built-in weights of the calibrated scorer, and prints the rows of
+//! Fits the built-in weights of the calibrated scorer, and prints the rows of a table in
 //! `src/nodes/calibrated/built_in.rs`.
 //!
-//!     cargo run --release --example fit_weights -- [FOLDER PAIRS COPIES all|phrases]...
+//!     cargo run --release --example fit_weights -- [--encoder] [FOLDER FIRST-LAST COPIES all|phrases]...
 //!
-//! Each folder has `source.penn`, `target.penn` and `gold.links`. Its first PAIRS pairs are fitted to,
-//! each COPIES times. `phrases` is for gold that lacks its lexical links.
+//! Each folder has `source.penn`, `target.penn` and `gold.links`. Its pairs from FIRST to LAST are fitted
+//! to, each COPIES times. `phrases` is for gold that lacks its lexical links.
 
 use rayon::prelude::*;
 use std::error::Error;
@@ -19,43 +19,61 @@ use treelink::tree::{Tree, TreeBuilder};
 const VIEWS: [([bool; 2], usize); 4] =
     [([false, false], 1), ([false, true], 3), ([true, false], 3), ([true, true], 9)];
 
+/// An encoder is for small corpora, so with one the pairs are aligned so many at a time.
+const SMALL: usize = 200;
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let mut all = Lessons::default();
+    let mut arguments: Vec<_> = std::env::args().skip(1).collect();
+    let encodes = arguments.extract_if(.., |argument| argument == "--encoder").count() > 0;
+    let (mut all, mut training) = (Lessons::default(), Training::default());
+    training.encoder = encodes.then(Default::default);
     for [folder, pairs, copies, links] in arguments.as_chunks().0 {
         let files = ["source", "target"].map(|side| format!("{folder}/{side}.penn").into());
-        let trees = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
-        let gold = links::read(Input::open(format!("{folder}/gold.links"))?, &trees)?;
-        for (strings, stride) in VIEWS {
-            let lessons =
-                lessons(&trees, &gold[..pairs.parse()?], links == "all", strings, stride)?;
+        let corpus = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
+        let gold = links::read(Input::open(format!("{folder}/gold.links"))?, &corpus)?;
+        let trees: Vec<_> = (0..corpus.len()).map(|pair| corpus.trees(pair)).collect();
+        let (first, last) = pairs.split_once('-').ok_or("expected FIRST-LAST")?;
+        let range = first.parse::<usize>()? - 1..last.parse()?;
+        let (trees, gold) = (&trees[range.start..], &gold[range]);
+        let parts: Vec<_> = match encodes {
+            true => {
+                trees.chunks(SMALL).zip(gold.chunks(SMALL)).map(|part| (part, VIEWS[0])).collect()
+            }
+            false => VIEWS.map(|view| ((trees, gold), view)).into(),
+        };
+        for ((trees, gold), view) in parts {
+            let lessons = lessons(trees, gold, links == "all", view, &training)?;
             all = std::iter::repeat_n(lessons, copies.parse()?).fold(all, Lessons::merge);
         }
     }
-    let weights = all.fit(&Weights::zero(), Penalties { features: 10.0, cues: None });
-    for (name, weights) in weights.table() {
-        let weights = weights.map(|weight| format!("{weight:6.3}")).join(", ");
-        println!("    ({:25} [{weights}]),", format!("{name:?},"));
+    let prior = if encodes { Weights::default() } else { Weights::zero() };
+    for (name, weights) in all.fit(&prior, Penalties { features: 10.0, cues: None }).table() {
+        let weights = weights.map(|weight| format!("{weight:6.3}"));
+        let shown = if encodes { &weights[..3] } else { &weights };
+        println!("    ({:25} [{}]),", format!("{name:?},"), shown.join(", "));
     }
     Ok(())
 }
 
+/// `gold` is for the first of `trees`.
 fn lessons(
-    trees: &ParallelTreebank,
+    trees: &[[&Tree; 2]],
     gold: &[Vec<NodeLink>],
     has_words: bool,
-    strings: [bool; 2],
-    stride: usize,
+    (strings, stride): ([bool; 2], usize),
+    training: &Training,
 ) -> treelink::Result<Lessons> {
     let mut corpus = ParallelTreebank::default();
-    for pair in 0..trees.len() {
-        let sides = [0, 1].map(|side| view(trees.trees(pair)[side], strings[side]));
-        corpus.push([pair + 1; 2], sides, PairLinks::default());
+    for (line, trees) in (1..).zip(trees) {
+        corpus.push(
+            [line; 2],
+            [0, 1].map(|side| view(trees[side], strings[side])),
+            PairLinks::default(),
+        );
     }
-    let words = Words::Train(&Training::default());
-    let linker = Linker::train(&corpus, words, &AlignOptions::default(), &())?;
+    let linker = Linker::train(&corpus, Words::Train(training), &AlignOptions::default(), &())?;
     let gold: Vec<Vec<_>> = (gold.iter().enumerate())
-        .map(|(pair, links)| link_yields(trees.trees(pair), links, Punctuation::Trim))
+        .map(|(pair, links)| link_yields(trees[pair], links, Punctuation::Trim))
         .map(|links| links.into_iter().flatten().collect())
         .collect();
     let is_word = |blocks: &Vec<treelink::tree::Span>| blocks[0].len() == 1;

@@ -30,6 +30,13 @@ impl<'a> Learner<'a> {
         progress: &dyn Progress,
     ) -> Result<(Bitext, StoredPosteriors)> {
         let encoder = self.encoder.as_ref();
+        // A corpus that goes on is no small one.
+        if let Some((factors, Trained::Both(models))) =
+            self.learned.take_if(|learned| matches!(learned.1, Trained::Both(_)))
+        {
+            let [whole, _] = *models;
+            self.learned = Some((factors, whole));
+        }
         match &mut self.learned {
             None => {
                 let bitext = encode(text, encoder, progress, |text| self.training.bitext(text))?;
@@ -61,6 +68,38 @@ impl<'a> Learner<'a> {
                 crate::words::subword::train(bitext, settings, fit, progress)?;
             return Ok((Trained::Subword(model.into()), posteriors));
         }
+        #[cfg(feature = "subwords")]
+        if self.gains_from_pieces(bitext) {
+            let settings = crate::segment::Settings::new(crate::segment::Strategy::Bpe);
+            let (whole, pieces) = rayon::join(
+                || self.training.method.train(bitext, progress),
+                || {
+                    crate::words::subword::train(
+                        bitext,
+                        &settings,
+                        |pieces| Ok(self.training.method.train(pieces, &())),
+                        &(),
+                    )
+                },
+            );
+            let (model, posteriors) = pieces?;
+            return Ok((
+                Trained::Both([whole.0, Trained::Subword(model.into())].into()),
+                whole.1.mean(posteriors),
+            ));
+        }
         fit(bitext)
+    }
+
+    /// In a small text without tags, pieces of words err in other places than whole words do, and
+    /// the second model takes too little time to notice.
+    #[cfg(feature = "subwords")]
+    fn gains_from_pieces(&self, bitext: &Bitext) -> bool {
+        const TOKENS: std::ops::Range<usize> = 5_000..50_000;
+        self.training.takes_parts()
+            && self.encoder.is_none()
+            && bitext.factors() == [FactorKind::Form; 2]
+            && !bitext.has_tags()
+            && TOKENS.contains(&bitext.mean_tokens())
     }
 }

@@ -24,7 +24,7 @@ const USUAL_SIZE: usize = 16_000;
 /// The largest size that can be asked for.
 pub const MAX_SIZE: usize = 1_000_000;
 /// The most sizes in a grid.
-pub const MAX_GRID: usize = 32;
+pub const MAX_GRID: usize = 64;
 
 /// How segmentations are chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

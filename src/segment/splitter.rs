@@ -117,7 +117,11 @@ impl Splitter {
                 let mut rng = Rng::with_seed(
                     split.bitext.fingerprint(pair) ^ seed.rotate_left(1) ^ side as u64,
                 );
-                (0..CANDIDATES).map(|_| sample(&words[side], &mut rng)).collect()
+                let mut samples: Vec<_> =
+                    (0..CANDIDATES).map(|_| sample(&words[side], &mut rng)).collect();
+                samples.sort_by(|a, b| a.picks.cmp(&b.picks));
+                samples.dedup_by(|a, b| a.picks == b.picks);
+                samples
             }
         });
         let lengths = [0, 1].map(|side| {

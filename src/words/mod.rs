@@ -51,6 +51,8 @@ pub enum Trained {
     Joint(Box<joint::JointModel>),
     /// See [`classical`].
     Classical(Box<classical::ClassicalModel>),
+    /// The mean of a model of whole words and one of their pieces.
+    Both(Box<[Trained; 2]>),
     // Variants are stored by position. `neural` implies `subwords`, so no feature leaves a gap.
     /// See [`subword`].
     #[cfg(feature = "subwords")]
@@ -116,6 +118,9 @@ impl WordModel for Trained {
         let posteriors = match self {
             Self::Joint(model) => model.posteriors(bitext, pair),
             Self::Classical(model) => model.posteriors(bitext, pair),
+            Self::Both(models) => {
+                return Mean(&models[0], Some(&models[1])).posteriors(bitext, pair);
+            }
             #[cfg(feature = "subwords")]
             Self::Subword(model) => model.posteriors(bitext, pair),
             #[cfg(feature = "neural")]

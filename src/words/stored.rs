@@ -56,6 +56,23 @@ pub(super) fn unpack(cells: &[StoredCell], shape: [usize; 2]) -> Posteriors {
 }
 
 impl StoredPosteriors {
+    /// The mean of these and of `other`, which are for the same bitext.
+    #[must_use]
+    pub fn mean(self, other: Self) -> Self {
+        let mean = |(ours, theirs): (Box<[StoredCell]>, Box<[StoredCell]>)| {
+            let (mut cells, place) =
+                ([ours, theirs].concat(), |cell: &StoredCell| (cell.source, cell.target));
+            cells.sort_by_key(place);
+            let mean = |same: &[StoredCell]| StoredCell {
+                forward: same.iter().map(|cell| cell.forward / 2).sum(),
+                reverse: same.iter().map(|cell| cell.reverse / 2).sum(),
+                ..same[0]
+            };
+            cells.chunk_by(|a, b| place(a) == place(b)).map(mean).collect()
+        };
+        Self(self.0.into_iter().zip(other.0).map(mean).collect())
+    }
+
     /// Links that were made elsewhere, each with the posterior 1 in both directions. They must lie
     /// within their pairs of `bitext`; those of a pair that it has left empty are ignored.
     pub fn from_links(bitext: &Bitext, links: &[Vec<WordLink>]) -> Self {
