@@ -79,7 +79,7 @@ impl Fault {
             line,
             column,
             message: message.into(),
-            excerpt: shorten(excerpt.chars(), usize::MAX),
+            excerpt: printable(&excerpt),
             excerpt_column,
         })
     }
@@ -92,7 +92,12 @@ pub(crate) fn line_breaks(bytes: &[u8]) -> usize {
         .count()
 }
 
-/// At most `limit` characters of a user's text, with none that would drive a terminal.
+/// A user's text, with nothing that would drive a terminal or break a line.
+pub fn printable(text: &str) -> String {
+    shorten(text.chars(), usize::MAX)
+}
+
+/// At most `limit` characters of it, [`printable`].
 pub(crate) fn shorten(mut text: impl Iterator<Item = char>, limit: usize) -> String {
     let visible = |c: char| match c {
         '\t' => ' ',

@@ -1,6 +1,8 @@
 //! A parallel treebank aligner. It reads two parsed corpora that translate each other, learns word
 //! translations from them by EM, links the nodes that correspond, and extracts translation rules.
 //!
+//! # Aligning a corpus
+//!
 //! ```
 //! use treelink::extract::RuleKind;
 //! use treelink::pipeline::{self, AlignOptions, LoadOptions};
@@ -19,8 +21,63 @@
 //! # Ok::<(), treelink::Error>(())
 //! ```
 //!
-//! [`pipeline`] has the jobs. A new method implements one of three traits, [`words::WordModel`],
+//! [`pipeline`] has the other jobs.
+//!
+//! # Adding a scorer
+//!
+//! A new method implements one of three traits, [`words::WordModel`],
 //! [`nodes::Scorer`] or [`nodes::Search`], and is run by [`pipeline::link_nodes`].
+//! This scorer gives two nodes the share of their word links that join them to each other.
+//!
+//! ```
+//! use treelink::corpus::{ParallelText, WordLink};
+//! use treelink::nodes::{Candidates, Evidence, Greedy, Hypothesis, Scorer};
+//! use treelink::pipeline::{self, LoadOptions, Training, Words};
+//!
+//! struct SharedLinks;
+//!
+//! impl Scorer for SharedLinks {
+//!     fn name(&self) -> &'static str {
+//!         "shared-links"
+//!     }
+//!
+//!     fn score(&self, sides: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis> {
+//!         let links = evidence.posteriors.links();
+//!         // For each node, whether it holds its side's word of each link.
+//!         let held = |side: &Candidates<'_>, word: fn(&WordLink) -> u16| -> Vec<Vec<bool>> {
+//!             let nodes = side.iter().map(|node| &side.words()[node.span.range()]);
+//!             let holds = |words: &[(usize, &str)], link| {
+//!                 words.iter().any(|&(offset, _)| offset == usize::from(word(link)))
+//!             };
+//!             nodes.map(|words| links.iter().map(|link| holds(words, link)).collect()).collect()
+//!         };
+//!         let (sources, targets) = (held(&sides[0], |l| l.source), held(&sides[1], |l| l.target));
+//!         let mut hypotheses = Vec::new();
+//!         for (source, s) in (0..).zip(&sources) {
+//!             for (target, t) in (0..).zip(&targets) {
+//!                 let both = s.iter().zip(t).filter(|&(&s, &t)| s && t).count();
+//!                 let either = s.iter().zip(t).filter(|&(&s, &t)| s || t).count();
+//!                 if 2 * both > either {
+//!                     hypotheses.push(Hypothesis { source, target, score: both as f64 / either as f64 });
+//!                 }
+//!             }
+//!         }
+//!         hypotheses
+//!     }
+//! }
+//!
+//! let files = ["source", "target"].map(|side| format!("treebanks/sample-en-fr/{side}.penn").into());
+//! let mut corpus = pipeline::load(&files, &LoadOptions::default(), &())?.corpus;
+//! let text = ParallelText::from_treebank(&corpus);
+//! let (bitext, words) = Words::Train(&Training::default()).posteriors(text, &())?;
+//! let summary = pipeline::link_nodes(&mut corpus, &bitext, &words, &SharedLinks, &Greedy::default(), &());
+//!
+//! assert!(summary.links > 3 * corpus.len());
+//! for pair in corpus.links() {
+//!     assert!(pair.nodes.iter().all(|link| link.score > 0.5));
+//! }
+//! # Ok::<(), treelink::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -43,7 +100,7 @@ pub mod translate;
 pub mod tree;
 pub mod words;
 
-pub use error::{Error, Fault, OutOfStep, Quote, Result};
+pub use error::{Error, Fault, OutOfStep, Quote, Result, printable};
 pub use progress::Progress;
 
 /// Property tests run the same cases every time.

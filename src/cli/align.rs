@@ -1,19 +1,20 @@
 //! `treelink align`
 
+use crate::aligning::{self, Aligning};
 use crate::console::Console;
-use crate::files::{self, Corpus};
-use crate::gold::Gold;
-use crate::method::{self, Method};
+use crate::options::{Corpus, Gold, Parts};
+use crate::rules::table;
 use crate::stream::{Stream, Trees};
-use crate::{Failure, explain, rules};
-use std::path::{Path, PathBuf};
+use crate::{Failure, explain, files, load, oversize, saving};
+use std::path::PathBuf;
 use treelink::extract::Pairs;
-use treelink::format::{Notes, Output, TreeFormat};
-use treelink::pipeline::{self, Collection, PairFormat, Saving};
+use treelink::format::{Notes, Output};
+use treelink::pipeline::{self, Collection, PairFormat};
 
 /// Link the nodes of two treebanks that translate each other
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("part_size", |argument| argument.conflicts_with_all(["model", "word_links"])))]
 pub struct Arguments {
     #[command(flatten)]
     corpus: Corpus,
@@ -52,7 +53,10 @@ pub struct Arguments {
     redo_author: Vec<String>,
 
     #[command(flatten)]
-    method: Method,
+    aligning: Aligning,
+
+    #[command(flatten)]
+    parts: Parts,
 
     #[command(flatten)]
     gold: Gold,
@@ -61,25 +65,26 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   treelink align source.penn target.penn -o links.txt --rules rules.txt
-  treelink align en.conllu de.conllu --pairs auto -o aligned.jsonl.gz
-  treelink align *alignments*.xml -o aligned/ --redo-author treelink
-  treelink align source.penn target.txt --target-trees induced.penn
-  treelink align source.penn target.penn --accepted sure.links --explain 12
+  treelink align source.conllu target.conllu --pairs auto -o aligned.jsonl.gz
+  treelink align project.xml -o aligned/ --redo-author treelink
+  treelink align source.penn corpus.fr --target-trees induced.penn
+  treelink align source.penn target.penn --accepted gold.links --explain 12
   treelink align source.penn target.penn --scorer score2 --skip 2 --span1";
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        let inputs =
-            || self.corpus.paths.iter().chain(self.method.inputs()).chain(self.gold.inputs());
+        let method = &self.aligning.method;
+        let inputs = || self.corpus.paths.iter().chain(method.inputs()).chain(self.gold.inputs());
         files::check_distinct(inputs(), [])?;
         let mut options = self.corpus.options();
         options.redo_authors.clone_from(&self.redo_author);
-        let model = self.method.model(console)?;
-        let (method, format) = ((&self.method, model.as_ref()), self.streamed_format());
+        let model = method.model(console)?;
+        let format = self.streamed_format();
         let mut collection = match Trees::open(
             &self.corpus.paths,
             options.clone(),
-            method,
+            (&self.aligning, model.as_ref()),
+            &self.parts,
             format.is_some(),
             console,
         )? {
@@ -92,8 +97,8 @@ impl Arguments {
         if collection.reopened == 0 && !self.redo_author.is_empty() {
             console.report("warning: no link has the author that --redo-author names");
         }
-        let linker = |corpus: &mut _| {
-            self.method.learning_linker(corpus, options.read, model.as_ref(), &self.gold, console)
+        let linker = |collection: &mut _| {
+            method.learning_linker(collection, options.read, model.as_ref(), &self.gold, console)
         };
         if let Some(number) = self.explain {
             files::check_distinct(inputs().chain(files::read_from(&collection)), [&self.output])?;
@@ -103,49 +108,52 @@ impl Arguments {
                     "--explain {number}: the last pair is {pairs}"
                 )));
             }
-            files::warn_of_oversize(&collection, console);
-            let (mut output, linker) =
-                (Output::create(&self.output)?, linker(&mut collection.corpus)?);
+            oversize::warn(&collection, console);
+            let (mut output, linker) = (Output::create(&self.output)?, linker(&mut collection)?);
             console.clear();
             output.write(&explain::table(&linker.explain(&collection.corpus, number.get() - 1)))?;
             return Ok(output.commit()?);
         }
         let extras = [&self.rules, &self.pair_list, &self.source_trees, &self.target_trees];
-        let others = extras.into_iter().flatten().chain(self.method.outputs()).collect();
-        let saving = plan_saving(&collection, self.to, &self.output, inputs(), others)?;
+        let others = extras.into_iter().flatten().chain(self.aligning.outputs()).collect();
+        let saving = saving::plan(&collection, self.to, &self.output, inputs(), others)?;
         let create = |path: &Option<PathBuf>| path.as_ref().map(Output::create).transpose();
         let (mut rules_output, mut list_output) = (create(&self.rules)?, create(&self.pair_list)?);
         let tree_outputs = [create(&self.source_trees)?, create(&self.target_trees)?];
 
-        files::warn_of_oversize(&collection, console);
+        oversize::warn(&collection, console);
         let (mut summary, mut outputs) =
-            self.method.align_by(&mut collection.corpus, console, linker)?;
+            self.aligning.align_by(&mut collection, console, linker)?;
         let paths = [&self.source_trees, &self.target_trees];
         for ((output, path), side) in
             tree_outputs.into_iter().zip(paths).zip(collection.corpus.sides())
         {
             let Some((mut output, path)) = output.zip(path.as_ref()) else { continue };
-            console.notes(&pipeline::write_trees(&side.trees, tree_format(path), &mut output)?);
+            console.notes(&pipeline::write_trees(
+                &side.trees,
+                saving::tree_format(path),
+                &mut output,
+            )?);
             outputs.push(output);
         }
         if let Some(output) = rules_output.as_mut().zip(self.rules.as_deref()) {
-            let mut counter = rules::counter()?;
+            let mut counter = table::counter()?;
             counter.add(Pairs::Trees(&collection.corpus), console)?;
-            summary += &format!(", {}", rules::finish(counter, output, console)?);
+            summary += &format!(", {}", table::finish(counter, output, console)?);
         }
         console.clear();
         list_output.iter_mut().try_for_each(|output| output.write(&pair_list(&collection)))?;
         outputs.extend(rules_output.into_iter().chain(list_output));
         console.notes(&saving.save(&collection, outputs)?);
-        self.method.words.suggest_encoder(collection.corpus.len(), console);
+        method.words.suggest_encoder(collection.corpus.len(), console);
         console.summary(summary);
-        files::abandon(collection);
+        load::abandon(collection);
         Ok(())
     }
 
     /// The format, if the outputs can be written a pair at a time.
     fn streamed_format(&self) -> Option<PairFormat> {
-        let format = self.to.or(format_by_name(&self.output)).unwrap_or(PairFormat::Links);
+        let format = self.to.or(saving::pair_format(&self.output)).unwrap_or(PairFormat::Links);
         (format != PairFormat::Stockholm
             && [&self.pair_list, &self.source_trees, &self.target_trees]
                 .iter()
@@ -164,7 +172,7 @@ impl Arguments {
     ) -> Result<(), Failure> {
         let (mut output, mut notes) = (Output::create(&self.output)?, Notes::default());
         let start =
-            |path| Ok::<_, treelink::Error>((rules::counter()?, Output::create(path)?, path));
+            |path| Ok::<_, treelink::Error>((table::counter()?, Output::create(path)?, path));
         let mut rules = self.rules.as_deref().map(start).transpose()?;
         let summary = stream.align(console, console.beside(&self.output), |corpus| {
             notes.merge(&pipeline::write_pairs(corpus, 0..corpus.len(), format, &mut output)?);
@@ -172,9 +180,9 @@ impl Arguments {
                 counter.add(Pairs::Trees(corpus), &())
             })
         })?;
-        let (mut summary, mut outputs) = (method::describe(&summary), vec![output]);
+        let (mut summary, mut outputs) = (aligning::describe(&summary), vec![output]);
         if let Some((counter, mut output, path)) = rules {
-            summary += &format!(", {}", rules::finish(counter, (&mut output, path), console)?);
+            summary += &format!(", {}", table::finish(counter, (&mut output, path), console)?);
             outputs.push(output);
         }
         Output::commit_all(outputs)?;
@@ -182,54 +190,6 @@ impl Arguments {
         console.summary(summary);
         Ok(())
     }
-}
-
-fn tree_format(path: &Path) -> TreeFormat {
-    [TreeFormat::TigerXml, TreeFormat::Export4, TreeFormat::Discbracket, TreeFormat::Jsonl]
-        .into_iter()
-        .find(|format| format.extension() == files::extension(path))
-        .unwrap_or(TreeFormat::Penn)
-}
-
-fn format_by_name(path: &Path) -> Option<PairFormat> {
-    [PairFormat::Jsonl, PairFormat::Stockholm, PairFormat::Dublin]
-        .into_iter()
-        .find(|format| format.extension() == files::extension(path))
-}
-
-/// Settles the format and the files, and makes sure that they can be written and are no inputs.
-pub fn plan_saving<'a>(
-    collection: &'a Collection,
-    format: Option<PairFormat>,
-    output: &Path,
-    inputs: impl Iterator<Item = &'a PathBuf>,
-    other_outputs: Vec<&PathBuf>,
-) -> Result<Saving, Failure> {
-    let are_projects = collection.documents.iter().all(|document| document.project.is_some());
-    let to_folder = files::is_folder(output, are_projects || collection.documents.len() > 1);
-    let stays_project = are_projects && (to_folder || files::extension(output).is_empty());
-    let named = format_by_name(output)
-        .filter(|_| !to_folder)
-        .or(stays_project.then_some(PairFormat::Stockholm));
-    let format = format.or(named).unwrap_or(PairFormat::Links);
-    let saving = if to_folder {
-        Saving::to_folder(collection, format, output)
-    } else {
-        Saving::to_file(collection, format, output)
-    };
-    let saving = saving?;
-    let inputs: Vec<&PathBuf> = inputs.chain(files::read_from(collection)).collect();
-    files::check_distinct(inputs, saving.paths().chain(other_outputs))?;
-    for path in saving.paths() {
-        if to_folder {
-            files::create_parents(path)?;
-        }
-        // Opening a pipe would use it up.
-        if path.is_file() || !path.exists() {
-            Output::create(path)?;
-        }
-    }
-    Ok(saving)
 }
 
 /// For each pair: its source sentences, a tab, and its target sentences.

@@ -1,8 +1,8 @@
 //! `treelink check`
 
-use crate::Failure;
 use crate::console::{Console, count};
-use crate::files::{self, Reading};
+use crate::options::Reading;
+use crate::{Failure, files, load};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
@@ -45,7 +45,7 @@ The exit code is 1 if any file has a fault.
 Examples:
   treelink check corpus/
   treelink check --parallel source.penn target.penn
-  treelink check *.psd --json";
+  treelink check *.penn --json";
 
 /// The outcome for one file.
 struct Checked {
@@ -62,7 +62,7 @@ impl Arguments {
         if self.parallel && self.paths.len() != 2 {
             return Err(Failure::Usage("--parallel needs a source and a target".into()));
         }
-        let inputs = files::expand(&self.paths, None, self.reading.options(), console)?;
+        let inputs = load::expand(&self.paths, None, self.reading.options(), console)?;
         files::check_distinct(inputs.iter().map(|input| &input.path), [&self.output])?;
         let mut output = Output::create(&self.output)?;
         console.begin("checking", None);

@@ -1,8 +1,8 @@
 //! `treelink combine`
 
-use crate::training::read_word_links;
-use crate::{Failure, files};
-
+use crate::console::Console;
+use crate::options::values;
+use crate::{Failure, files, load};
 use std::path::PathBuf;
 use treelink::Error;
 use treelink::corpus::{WordAlignment, WordLink};
@@ -17,8 +17,18 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
 
+    /// Where the links go
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+
     /// How two directions are symmetrised
-    #[arg(long, default_value = "grow-diag-final-and", ignore_case = true, group = "operation")]
+    #[arg(
+        long,
+        alias = "combine",
+        default_value = "grow-diag-final-and",
+        ignore_case = true,
+        group = "operation"
+    )]
     method: Heuristic,
 
     /// Whose results to match, where the usual programs differ
@@ -27,39 +37,35 @@ pub struct Arguments {
 
     /// Keep the links that at least this share of the files have. A link is sure if as many have it
     /// as sure, so this also merges gold from several annotators
-    #[arg(long, value_name = "SHARE", value_parser = files::share, group = "operation")]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, group = "operation")]
     vote: Option<f64>,
 
     /// Swap the source and the target of one file
     #[arg(long, group = "operation")]
     invert: bool,
-
-    /// Where the links go
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
-    output: PathBuf,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   treelink combine forward.align reverse.align --method grow-diag-final-and
-  treelink combine a.gold b.gold c.gold --vote 0.5
-  treelink combine en-fr.align --invert";
+  treelink combine forward.align reverse.align corpus.align --vote 0.5
+  treelink combine corpus.align --invert";
 
 impl Arguments {
-    pub fn run(&self) -> Result<(), Failure> {
-        match (self.invert, self.vote, self.paths.len()) {
-            (true, _, 2..) => return Err(Failure::Usage("--invert takes one file".into())),
-            (false, None, 1 | 3..) => {
-                return Err(Failure::Usage(
-                    "symmetrising takes two files; for more, use --vote".into(),
-                ));
-            }
-            _ => files::check_distinct(&self.paths, [&self.output])?,
-        }
+    pub fn run(&self, _: &Console) -> Result<(), Failure> {
+        let symmetrises = !self.invert && self.vote.is_none();
+        Failure::if_any([
+            (self.invert && self.paths.len() > 1, "--invert takes one file"),
+            (
+                symmetrises && self.paths.len() != 2,
+                "symmetrising takes two files; for more, use --vote",
+            ),
+        ])?;
+        files::check_distinct(&self.paths, [&self.output])?;
         let files: Vec<_> = self
             .paths
             .iter()
-            .map(|path| read_word_links(path, usize::MAX, |_| None))
+            .map(|path| load::word_links(path, usize::MAX, |_| None))
             .collect::<Result<_, _>>()?;
         if let Some(odd) = files.iter().position(|file| file.len() != files[0].len()) {
             let [(first, lines), (other, theirs)] =

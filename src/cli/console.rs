@@ -64,12 +64,9 @@ impl Console {
     }
 
     /// Files in a folder that were not read.
-    pub fn passed_over(&self, files: &[PathBuf]) {
+    pub fn passed_over(&self, files: &[PathBuf], reason: &str) {
         for file in files.iter().take(10) {
-            self.report(format_args!(
-                "warning: {} is passed over: it shows no sign of trees",
-                file.display()
-            ));
+            self.report(format_args!("warning: {} is passed over: {reason}", file.display()));
         }
         if files.len() > 10 {
             self.report(format_args!(

@@ -1,11 +1,10 @@
 //! `treelink draw`
 
-use crate::Failure;
+use crate::aligning::Aligning;
 use crate::console::{Console, count};
-use crate::files::{self, Corpus};
-use crate::method::Method;
-use crate::training::read_word_links;
-use std::ops::RangeInclusive;
+use crate::options::Corpus;
+use crate::options::values::PairRange;
+use crate::{Failure, files, load, oversize};
 use std::path::PathBuf;
 use treelink::Error;
 use treelink::corpus::{ParallelTreebank, WordAlignment};
@@ -20,9 +19,9 @@ pub struct Arguments {
     #[command(flatten)]
     corpus: Corpus,
 
-    /// The pairs, counted from 1: such as 7, 1-20 or 3,8-10 [default: all]
-    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = range)]
-    pair: Vec<RangeInclusive<usize>>,
+    /// The pairs, counted from 1: such as 7, 1-20, 201- or 3,8-10 [default: all]
+    #[arg(long, visible_alias = "range", value_name = "PAIRS", value_delimiter = ',')]
+    pair: Vec<PairRange>,
 
     /// Where the picture goes
     #[arg(short, long, value_name = "FILE", default_value = "-")]
@@ -57,7 +56,7 @@ pub struct Arguments {
     width: usize,
 
     #[command(flatten)]
-    method: Method,
+    aligning: Aligning,
 }
 
 const EXAMPLES: &str = "\
@@ -79,14 +78,6 @@ enum Medium {
     Html,
 }
 
-fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match [first, last].map(|number| number.trim().parse()) {
-        [Ok(first @ 1..), Ok(last)] if first <= last => Ok(first..=last),
-        _ => Err("expected a number from 1, or a range such as 5-9"),
-    }
-}
-
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let medium = self.medium()?;
@@ -95,17 +86,17 @@ impl Arguments {
         }
         let inputs = || {
             let links = [&self.links, &self.gold, &self.gold_words].into_iter().flatten();
-            self.corpus.paths.iter().chain(links).chain(self.method.inputs())
+            self.corpus.paths.iter().chain(links).chain(self.aligning.method.inputs())
         };
         files::check_distinct(inputs(), [])?;
-        let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
-        let outputs = self.method.outputs().chain([&self.output]);
+        let mut collection = self.corpus.load(console)?;
+        let outputs = self.aligning.outputs().chain([&self.output]);
         files::check_distinct(inputs().chain(files::read_from(&collection)), outputs)?;
         let pairs = self.pairs(&collection.corpus, medium, console)?;
         let mut output = Output::create(&self.output)?;
         let gold_words = self.read_gold_words(&collection.corpus)?;
         let mut outputs = self.find_links(&mut collection, console)?;
-        let read = |path: &PathBuf| files::read_annotation(path, &collection.corpus, console);
+        let read = |path: &PathBuf| load::annotation(path, &collection.corpus, console);
         let gold = self.gold.as_ref().map(read).transpose()?;
         gold.iter().try_for_each(Annotation::require_whole)?;
         console.clear();
@@ -137,7 +128,7 @@ impl Arguments {
         }
         outputs.push(output);
         Output::commit_all(outputs)?;
-        files::abandon(collection);
+        load::abandon(collection);
         Ok(())
     }
 
@@ -163,19 +154,19 @@ impl Arguments {
         medium: Medium,
         console: &Console,
     ) -> Result<Vec<usize>, Failure> {
-        let (all, total) = ([1..=corpus.len()], count(corpus.len(), "pair"));
+        let (all, total) = ([PairRange::ALL], count(corpus.len(), "pair"));
         let ranges = if self.pair.is_empty() { &all[..] } else { &self.pair };
-        if let Some(range) = ranges.iter().find(|range| *range.end() > corpus.len()) {
-            let last = range.end();
+        if let Some(last) = ranges.iter().map(|range| range.highest()).find(|&n| n > corpus.len()) {
             return Err(Failure::Usage(format!("there is no pair {last}: the corpus has {total}")));
         }
-        let mut pairs: Vec<_> = ranges.iter().cloned().flatten().map(|number| number - 1).collect();
+        let mut pairs: Vec<_> =
+            ranges.iter().flat_map(|range| range.within(corpus.len())).collect();
         if medium == Medium::Svg && pairs.len() != 1 {
             let advice = "name it with --pair N, or draw several into an .html file";
             return Err(Failure::Usage(format!("an SVG file holds one pair; {advice}")));
         }
         for tree in pairs.iter().filter_map(|&pair| corpus.oversize(pair)) {
-            files::warn_of_tree(format_args!("pair {}", tree.pair + 1), tree, console);
+            oversize::warn_of_tree(format_args!("pair {}", tree.pair + 1), tree, console);
         }
         pairs.retain(|&pair| corpus.oversize(pair).is_none());
         Some(pairs).filter(|pairs| !pairs.is_empty()).ok_or(Failure::Reported)
@@ -185,7 +176,7 @@ impl Arguments {
     fn read_gold_words(&self, corpus: &ParallelTreebank) -> Result<Vec<WordAlignment>, Error> {
         let lengths =
             |pair| (pair < corpus.len()).then(|| corpus.trees(pair).map(|t| t.word_count()));
-        let read = |path| read_word_links(path, corpus.len(), lengths);
+        let read = |path| load::word_links(path, corpus.len(), lengths);
         self.gold_words.as_deref().map_or(Ok(Vec::new()), read)
     }
 
@@ -197,19 +188,21 @@ impl Arguments {
     ) -> Result<Vec<Output>, Failure> {
         let corpus = &mut collection.corpus;
         if let Some(path) = &self.links {
-            files::read_annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
+            load::annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
         }
-        let is_given = self.links.is_some() || (collection.has_links && !self.method.is_chosen());
+        let is_given = self.links.is_some() || (collection.has_links && !self.aligning.is_chosen());
         let given =
             is_given.then(|| Vec::from_iter(corpus.links().iter().map(|l| l.nodes.clone())));
         let lacks_words =
-            self.method.is_chosen() || corpus.links().iter().all(|links| links.words.is_empty());
+            self.aligning.is_chosen() || corpus.links().iter().all(|links| links.words.is_empty());
         let mut outputs = Vec::new();
         if given.is_none() || (self.view == View::Matrix && lacks_words) {
-            let (read, model) = (self.corpus.options().read, self.method.model(console)?);
-            outputs = self.method.align(corpus, read, model.as_ref(), console)?.1;
+            let (read, model) = (self.corpus.options().read, self.aligning.method.model(console)?);
+            outputs = self.aligning.align(collection, read, model.as_ref(), console)?.1;
         }
-        for (links, given) in corpus.links_mut().iter_mut().zip(given.into_iter().flatten()) {
+        for (links, given) in
+            collection.corpus.links_mut().iter_mut().zip(given.into_iter().flatten())
+        {
             links.nodes = given;
         }
         Ok(outputs)

@@ -1,9 +1,9 @@
 //! `treelink align --explain`
 
-use crate::files::printable;
 use treelink::format::links::write_blocks;
 use treelink::nodes::Verdict;
 use treelink::pipeline::Explained;
+use treelink::printable;
 use treelink::tree::Span;
 
 /// A longer yield is shown by the words at its two ends.

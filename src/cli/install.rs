@@ -1,5 +1,6 @@
 //! `treelink completions` and `treelink man`
 
+use crate::console::Console;
 use crate::{Cli, Failure, files};
 use clap::CommandFactory;
 use std::path::PathBuf;
@@ -24,7 +25,7 @@ Examples:
   treelink completions fish -o ~/.config/fish/completions/treelink.fish";
 
 impl Completions {
-    pub fn run(&self) -> Result<(), Failure> {
+    pub fn run(&self, _: &Console) -> Result<(), Failure> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "treelink", &mut script);
         save(&self.output, &script)
@@ -46,7 +47,7 @@ Examples:
   treelink man | man -l -";
 
 impl Man {
-    pub fn run(&self) -> Result<(), Failure> {
+    pub fn run(&self, _: &Console) -> Result<(), Failure> {
         let mut commands = vec![Cli::command().disable_help_subcommand(true)];
         commands[0].build();
         while let Some(command) = commands.pop() {

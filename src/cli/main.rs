@@ -1,31 +1,54 @@
 //! The `treelink` command: arguments, messages and exit codes.
 
+/// Declares a list of subcommands, each with a `run` of its own.
+macro_rules! subcommands {
+    ($list:ident { $($name:ident($arguments:ty)),+ $(,)? }) => {
+        #[derive(clap::Subcommand)]
+        enum $list {
+            $($name(Box<$arguments>)),+
+        }
+
+        impl $list {
+            fn run(&self, console: &Console) -> Result<(), Failure> {
+                match self {
+                    $(Self::$name(arguments) => arguments.run(console)),+
+                }
+            }
+        }
+    };
+}
+
+// The commands.
 mod align;
 mod check;
 mod combine;
-mod console;
 mod convert;
 mod draw;
 mod eval;
-mod explain;
-mod files;
-mod gold;
+mod export;
 mod install;
-mod method;
 mod project;
 mod review;
 mod rules;
 mod sample;
 mod segment;
-mod stream;
-mod subwords;
 mod templates;
 mod train;
-mod training;
 mod translate;
 mod words;
 
-use clap::{Parser, Subcommand};
+// What they share.
+mod aligning;
+mod console;
+mod explain;
+mod files;
+mod load;
+mod options;
+mod oversize;
+mod saving;
+mod stream;
+
+use clap::Parser;
 use console::Console;
 use std::{io, num::NonZeroUsize, process::ExitCode};
 use treelink::{Error, pipeline};
@@ -62,29 +85,26 @@ Examples:
 
 Exit codes: 0 done, 1 faulty input or a failed job, 2 wrong usage.";
 
-#[derive(Subcommand)]
-enum Command {
+subcommands!(Command {
     Align(align::Arguments),
     Rules(rules::Arguments),
-    Translate(translate::Arguments),
+    Eval(eval::Arguments),
     Draw(draw::Arguments),
     Review(review::Arguments),
-    Templates(templates::Arguments),
-    Words(words::Arguments),
-    Train(train::Arguments),
-    Export(train::Export),
-    Segment(segment::Arguments),
-    Combine(combine::Arguments),
-    Project(project::Arguments),
     Convert(convert::Arguments),
     Check(check::Arguments),
-    /// Measure results against gold data
-    #[command(subcommand)]
-    Eval(eval::Arguments),
+    Words(words::Arguments),
+    Train(train::Arguments),
+    Export(export::Arguments),
+    Combine(combine::Arguments),
+    Segment(segment::Arguments),
+    Project(project::Arguments),
+    Translate(translate::Arguments),
+    Templates(templates::Arguments),
     Sample(sample::Arguments),
     Completions(install::Completions),
     Man(install::Man),
-}
+});
 
 /// Why a command stopped.
 enum Failure {
@@ -113,26 +133,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(cli.verbose, cli.quiet);
     let threads = cli.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-    let outcome = pipeline::with_threads(threads, || match &cli.command {
-        Command::Align(arguments) => arguments.run(&console),
-        Command::Rules(arguments) => arguments.run(&console),
-        Command::Translate(arguments) => arguments.run(&console),
-        Command::Draw(arguments) => arguments.run(&console),
-        Command::Review(arguments) => arguments.run(&console),
-        Command::Templates(arguments) => arguments.run(&console),
-        Command::Words(arguments) => arguments.run(&console),
-        Command::Train(arguments) => arguments.run(&console),
-        Command::Export(arguments) => arguments.run(),
-        Command::Segment(arguments) => arguments.run(&console),
-        Command::Combine(arguments) => arguments.run(),
-        Command::Project(arguments) => arguments.run(&console),
-        Command::Convert(arguments) => arguments.run(&console),
-        Command::Check(arguments) => arguments.run(&console),
-        Command::Eval(arguments) => arguments.run(&console),
-        Command::Sample(arguments) => arguments.run(&console),
-        Command::Completions(arguments) => arguments.run(),
-        Command::Man(arguments) => arguments.run(),
-    });
+    let outcome = pipeline::with_threads(threads, || cli.command.run(&console));
     console.clear();
     match outcome.unwrap_or_else(|error| Err(error.into())) {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,12 +2,11 @@
 
 use crate::console::{Console, count};
 use crate::convert::To;
-use crate::files::{self, Reading};
-use crate::training::WordSource;
-use crate::{Failure, words};
+use crate::options::{Reading, Step, WordSource, values};
+use crate::{Failure, files, oversize};
 use std::path::PathBuf;
 use treelink::format::{Input, Output, Source, TreeFormat};
-use treelink::pipeline::{ConvertOptions, Converter, Projection, StepCheck, Words};
+use treelink::pipeline::{ConvertOptions, Converter, Projection, Words};
 use treelink::words::WordModel;
 
 /// Carry tags and labelled spans from a treebank to its plain translation, across the word links
@@ -20,20 +19,19 @@ pub struct Arguments {
     /// The plain side: tokenised text, whose line n translates tree n
     text: PathBuf,
 
-    /// The format of the projected trees; `tagged` gives the tags alone [default: penn]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    /// The format of the projected trees; `tagged` gives the tags alone [default: by FILE's extension, else penn]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = values::only(|to: &To| to.formats().0.is_some()))]
     to: Option<To>,
 
-    /// Where they go
+    /// Where the trees go
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 
-    /// Go on even if sentence lengths say that the sides have slipped out of step
-    #[arg(long, help_heading = "Input")]
-    no_step_check: bool,
-
     #[command(flatten)]
     reading: Reading,
+
+    #[command(flatten)]
+    step: Step,
 
     #[command(flatten)]
     source: WordSource,
@@ -43,8 +41,8 @@ const EXAMPLES: &str = "\
 A word without a link gets the tag `_`.
 
 Examples:
-  treelink project english.penn french.txt -o french.penn
-  treelink project english.conllu french.txt --word-links en-fr.align --to tagged";
+  treelink project source.penn corpus.fr -o french.penn
+  treelink project source.conllu corpus.fr --word-links corpus.align --to tagged";
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
@@ -64,18 +62,17 @@ impl Arguments {
             self.source.model(console)?,
         );
         let trees = Source::open(&self.treebank, self.reading.options())?.read_treebank(&())?;
-        let check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
         let projection = Projection::new(
             trees,
             Input::open_as(&self.text, self.reading.options().encoding)?,
-            check,
+            self.step.check(),
         )?;
         let text = projection.text();
-        words::warn_of_long_pairs(&text, 0, console);
+        oversize::warn_of_text(&text, 0, console);
 
         let (given, training) = (
             self.source.given_links(text.len(), |pair| text.lengths(pair))?,
-            self.source.training.settings(self.reading.options()),
+            self.source.training().settings(self.reading.options()),
         );
         let (bitext, ready, learned);
         let model: &dyn WordModel = if let Some(model) = &saved {

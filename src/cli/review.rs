@@ -1,9 +1,8 @@
 //! `treelink review`
 
 use crate::console::{Console, count};
-use crate::files::{self, Corpus};
-use crate::method::Method;
-use crate::{Failure, align};
+use crate::options::{Corpus, Method};
+use crate::{Failure, files, load, oversize, saving};
 use std::path::PathBuf;
 use treelink::format::Output;
 use treelink::pipeline::PairFormat;
@@ -60,14 +59,11 @@ impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let inputs = || self.corpus.paths.iter().chain(&self.compare).chain(self.method.inputs());
         files::check_distinct(inputs(), &self.work)?;
-        if self.method.outputs().next().is_some() {
-            return Err(Failure::Usage("--save-lexicons and --conflicts are for `align`".into()));
-        }
         let model = self.method.model(console)?;
         let is_export = self.output.is_some() || self.to.is_some() || self.finished_only;
         let server = (!is_export).then(|| Server::bind(self.port.unwrap_or(0))).transpose()?;
-        let mut collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
-        files::warn_of_oversize(&collection, console);
+        let mut collection = self.corpus.load(console)?;
+        oversize::warn(&collection, console);
         self.method.attach(&mut collection.corpus, console)?;
 
         let mut options = ReviewOptions::default();
@@ -101,13 +97,13 @@ impl Arguments {
         }
         let output = self.output.clone().unwrap_or("-".into());
         let kept = inputs().chain(&journals);
-        let saving = align::plan_saving(review.collection(), self.to, &output, kept, Vec::new())?;
+        let saving = saving::plan(review.collection(), self.to, &output, kept, Vec::new())?;
         console.notes(&review.save(&saving, self.finished_only)?);
         if self.finished_only {
             warn_of_unfinished(&review, console);
         }
         console.summary(summary);
-        files::abandon(review);
+        load::abandon(review);
         Ok(())
     }
 }

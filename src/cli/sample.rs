@@ -1,7 +1,7 @@
 //! `treelink sample`
 
 use crate::console::{Console, count};
-use crate::{Failure, files, method};
+use crate::{Failure, aligning, files};
 use std::path::{Path, PathBuf};
 use treelink::corpus::ParallelTreebank;
 use treelink::format::{Input, Output, Source};
@@ -46,7 +46,7 @@ fn align() -> Result<String> {
     let (summary, mut output) =
         (pipeline::align(&mut corpus, &AlignOptions::default(), &()), Output::create("-")?);
     pipeline::write_pairs(&corpus, 0..corpus.len(), PairFormat::Links, &mut output)?;
-    output.commit().map(|()| method::describe(&summary))
+    output.commit().map(|()| aligning::describe(&summary))
 }
 
 /// These are names that users give their own files too, so no other file is replaced.

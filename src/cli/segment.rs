@@ -1,9 +1,8 @@
 //! `treelink segment`
 
-use crate::Failure;
 use crate::console::{Console, count};
-use crate::files::{self, Sentences};
-use crate::subwords::Subwords;
+use crate::options::{Sentences, Subwords, values};
+use crate::{Failure, files, oversize};
 use std::path::PathBuf;
 use treelink::format::Output;
 use treelink::pipeline::{self, Segmented};
@@ -12,6 +11,9 @@ use treelink::segment::{Settings, Strategy};
 /// Cut words into the pieces that `--subword` aligns
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("subword", |argument| {
+    argument.value_parser(values::only(|&strategy: &Strategy| strategy != Strategy::Vote))
+}))]
 pub struct Arguments {
     #[command(flatten)]
     sentences: Sentences,
@@ -45,7 +47,7 @@ Examples:
   treelink segment corpus.en corpus.fr -o pieces.en pieces.fr
   treelink segment corpus.en corpus.fr --subword unigram --subword-size 8000,16000
   treelink segment corpus.en corpus.fr --subword vp-gs --save-models en.json fr.json
-  treelink segment new.en --monolingual --subword-models en.json";
+  treelink segment test.en --monolingual --subword-models en.json";
 
 fn marker(text: &str) -> Result<String, &'static str> {
     let is_one_token = !text.contains(|c: char| c.is_ascii_whitespace() || c == '|');
@@ -87,7 +89,7 @@ impl Arguments {
             files::check_distinct(loaded.trees.iter().flat_map(files::read_from), written())?;
             loaded.text
         };
-        crate::words::warn_of_long_pairs(&text, 0, console);
+        oversize::warn_of_text(&text, 0, console);
         let segmented = Segmented::new(&text, &settings, console)?;
         console.clear();
         let (pieces, models) = outputs.split_at_mut(self.output.len());

@@ -1,8 +1,9 @@
 //! Aligning a stretch of the input at a time: with a saved model, or while learning from a large corpus.
 
+use crate::aligning::{self, Aligning};
 use crate::console::Console;
-use crate::files;
-use crate::method::{self, Method};
+use crate::options::{Method, Parts};
+use crate::{load, oversize};
 use std::path::PathBuf;
 use treelink::corpus::ParallelTreebank;
 use treelink::pipeline::{self, Aligner, Collection, LoadOptions, Model, PartAligner, Summary};
@@ -17,7 +18,7 @@ pub fn trees(
 ) -> Result<()> {
     let mut before = 0;
     pipeline::stream_trees(paths, options, |corpus| {
-        files::warn_of_trees(&corpus, before, console);
+        oversize::warn_of_trees(&corpus, before, console);
         before += corpus.len();
         take(corpus)
     })
@@ -48,22 +49,26 @@ impl<'a> Trees<'a> {
     pub fn open(
         paths: &'a [PathBuf],
         mut options: LoadOptions,
-        (method, model): (&'a Method, Option<&'a Model>),
+        (aligning, model): (&'a Aligning, Option<&'a Model>),
+        parts: &Parts,
         can_stream: bool,
         console: &Console,
     ) -> Result<Self> {
-        let can_stream = can_stream && method.can_stream();
+        let (can_stream, method) = (can_stream && aligning.can_stream(), &aligning.method);
         let feed = match model {
             Some(model) if can_stream && pipeline::can_stream(paths, &options) => {
                 Feed::Saved(model)
             }
             _ => {
-                if can_stream && method.takes_parts() {
-                    options.parts = method.words.part_sizes();
+                if can_stream && aligning.takes_parts() {
+                    options.parts = parts.sizes(method.words.training());
                 }
-                match files::load(paths, &options, console)? {
+                match load::corpus(paths, &options, console)? {
                     first if first.rest.is_some() => Feed::Learning(first.into()),
-                    whole => return Ok(Self::Whole(whole.into())),
+                    whole => {
+                        parts.warn_if_over(whole.corpus.len(), console);
+                        return Ok(Self::Whole(whole.into()));
+                    }
                 }
             }
         };
@@ -91,16 +96,16 @@ impl Stream<'_> {
                 })?;
             }
             Feed::Learning(first) => {
-                let training = self.method.words.training.settings(self.options.read);
+                let training = self.method.words.training().settings(self.options.read);
                 let mut aligner = PartAligner::new(&training, &options, console)?;
                 first.each_part(bars, |mut corpus| {
-                    files::warn_of_trees(&corpus, summary.pairs, console);
+                    oversize::warn_of_trees(&corpus, summary.pairs, console);
                     summary.merge(&aligner.align(&mut corpus, bars)?);
                     take(&corpus)
                 })?;
             }
         }
-        method::warn(&summary, console);
+        aligning::warn(&summary, &[], console);
         Ok(summary)
     }
 }

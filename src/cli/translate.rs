@@ -1,12 +1,13 @@
 //! `treelink translate`
 
 use crate::console::{Console, count};
-use crate::{Failure, files};
+use crate::options::Decoding;
+use crate::{Failure, files, load};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use treelink::corpus::MAX_WORDS;
 use treelink::extract::SourceFilter;
-use treelink::format::{Encoding, Input, Output};
+use treelink::format::{Input, Output};
 use treelink::pipeline::translation::{Summary, Translator, read_source};
 use treelink::translate::{Grammar, Objective, Options};
 use treelink::{Error, Progress};
@@ -36,7 +37,7 @@ pub struct Arguments {
     json: bool,
 
     /// Give the N best translations of each sentence, in JSON
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, alias = "nbest", value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     n_best: Option<u32>,
 
     /// With --n-best, give each text once, and not once for each of its derivations
@@ -47,9 +48,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     derivations: Option<PathBuf>,
 
-    /// The encoding of text that is not UTF-8, such as latin1 or gbk
-    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    decoding: Decoding,
 
     /// How many derivations --choose translation draws [default: 1000]
     #[arg(long, value_name = "N")]
@@ -63,9 +63,9 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   treelink rules source.penn target.penn --kind fragment -o fragments.txt
-  treelink translate --rules fragments.txt test.txt -o output.txt
-  treelink translate --rules fragments.txt test.txt --choose shortest --json
-  echo 'la casa roja' | treelink translate --rules rules.txt --n-best 5 --distinct";
+  treelink translate --rules fragments.txt test.en -o output.txt
+  treelink translate --rules fragments.txt test.en --choose shortest --json
+  echo 'the new printer' | treelink translate --rules fragments.txt --n-best 5 --distinct";
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
@@ -80,10 +80,9 @@ impl Arguments {
         let text = self
             .input
             .is_file()
-            .then(|| read_source(Input::open_as(&self.input, self.encoding)?))
+            .then(|| read_source(self.decoding.open(&self.input)?))
             .transpose()?;
-        let pipe =
-            text.is_none().then(|| Input::open_as(&self.input, self.encoding)).transpose()?;
+        let pipe = text.is_none().then(|| self.decoding.open(&self.input)).transpose()?;
         console.begin("reading rules", None);
         let grammar = Grammar::read(
             Input::open(&self.rules)?,
@@ -109,7 +108,7 @@ impl Arguments {
             derivations,
             summary: Summary::default(),
         };
-        let progress: &dyn Progress = if self.output == Path::new("-") { &() } else { console };
+        let progress = console.beside(&self.output);
         progress.begin("translating", text.as_ref().map(|text| text.len()));
         text.iter().try_for_each(|text| translator.translate(text, progress))?;
         pipe.into_iter().try_for_each(|pipe| translator.stream(pipe, progress))?;
@@ -126,7 +125,7 @@ impl Arguments {
             summary.sentences - summary.covered,
             count(summary.unknown, "word"),
         ));
-        files::abandon(grammar);
+        load::abandon(grammar);
         Ok(())
     }
 

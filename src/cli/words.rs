@@ -1,20 +1,19 @@
 //! `treelink words`
 
-use crate::{Failure, stream};
-
 use crate::console::{Console, count};
-use crate::files::{self, Sentences};
-use crate::training::WordSource;
+use crate::options::{Parts, Sentences, WordModelSource, values};
+use crate::{Failure, files, oversize, stream};
 use std::path::PathBuf;
-use treelink::corpus::{MAX_WORDS, ParallelText, SOURCE, TARGET};
+use treelink::corpus::{ParallelText, SOURCE, TARGET};
 use treelink::format::{Output, Source};
-use treelink::pipeline::{self, Learner, Linking, WordWriter, Words};
+use treelink::pipeline::{self, Learner, Linking, LoadedText, PartSizes, WordWriter};
 use treelink::words::Heuristic;
 use treelink::{Progress, Result};
 
 /// Link the words of sentences that translate each other
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("word_links", |argument| argument.hide(true)))]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("part_size", |argument| argument.conflicts_with_all(["model"])))]
 pub struct Arguments {
     #[command(flatten)]
     sentences: Sentences,
@@ -32,7 +31,7 @@ pub struct Arguments {
     scores: Option<PathBuf>,
 
     /// Link where the mean posterior of the two directions is above this
-    #[arg(long, value_name = "P", value_parser = files::share, group = "linking")]
+    #[arg(long, value_name = "SCORE", value_parser = values::share, group = "linking")]
     threshold: Option<f64>,
 
     /// Write one direction alone
@@ -40,11 +39,14 @@ pub struct Arguments {
     direction: Option<Direction>,
 
     /// Symmetrise the two directions' own links in this way
-    #[arg(long, value_name = "METHOD", group = "linking", ignore_case = true)]
+    #[arg(long, alias = "method", value_name = "METHOD", group = "linking", ignore_case = true)]
     combine: Option<Heuristic>,
 
     #[command(flatten)]
-    source: WordSource,
+    source: WordModelSource,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
 const EXAMPLES: &str = "\
@@ -52,7 +54,7 @@ Examples:
   treelink words corpus.en corpus.fr -o corpus.align
   treelink words corpus.en-fr --scores scores.txt --posteriors
   treelink words corpus.en corpus.fr --schedule 1:5,hmm:5,3:3,4:3 --combine grow-diag-final-and
-  cat new.en-fr | treelink words - --model en-fr.model";
+  cat corpus.en-fr | treelink words - --model en-fr.model";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Direction {
@@ -64,9 +66,8 @@ enum Direction {
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        let inputs = || self.sentences.corpus.paths.iter().chain(self.source.inputs());
-        let outputs = || self.scores.iter().chain([&self.output]);
-        files::check_distinct(inputs(), outputs())?;
+        let inputs = self.sentences.corpus.paths.iter().chain(self.source.inputs());
+        files::check_distinct(inputs, self.outputs())?;
         let scores = self.scores.as_ref().map(Output::create).transpose()?;
         let mut writer = WordWriter {
             linking: self.linking(),
@@ -74,53 +75,66 @@ impl Arguments {
             links: Output::create(&self.output)?,
             scores,
         };
-        let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
-        let (saved, mut pairs, mut links) = (self.source.model(console)?, 0, 0);
-        let training = self.source.training.settings(options.read);
-        let mut learner = saved.is_none().then(|| Learner::new(&training, console)).transpose()?;
-        let mut align = |text: ParallelText| -> Result<()> {
-            warn_of_long_pairs(&text, pairs, console);
-            let size = text.len();
-            let given = self.source.given_links(size, |pair| text.lengths(pair))?;
-            links += if let Some(model) = &saved {
-                let bitext = model.bitext(text)?;
-                writer.write(&model.words().on(&bitext), &bitext, size)?
-            } else {
-                let (bitext, model) = match (&mut learner, &given) {
-                    (Some(learner), None) => learner.learn(text, console)?,
-                    _ => Words::Given(&given.unwrap_or_default()).posteriors(text, console)?,
-                };
-                console.clear();
-                writer.write(&model, &bitext, size)?
-            };
-            pairs += size;
-            console.advance(size);
-            Ok(())
-        };
-        if saved.is_some() && self.is_text()? {
-            console.beside(&self.output).begin("linking words", None);
-            pipeline::stream_text(paths, &options, self.sentences.text, align)?;
-        } else if saved.is_some() && pipeline::can_stream(paths, &options) {
-            stream::trees(paths, &options, console, |trees| {
-                align(ParallelText::from_treebank(&trees))
-            })?;
+        let mut links = 0;
+        let pairs = if let Some(model) = self.source.model(console)? {
+            self.each_stretch(console, |text| {
+                let (size, bitext) = (text.len(), model.bitext(text)?);
+                links += writer.write(&model.words().on(&bitext), &bitext, size)?;
+                console.advance(size);
+                Ok(())
+            })?
         } else {
-            let loaded = self.sentences.load_first(self.source.part_sizes(), console)?;
-            files::check_distinct(loaded.trees.iter().flat_map(files::read_from), outputs())?;
-            let mut before = 0;
-            loaded.each_part(console, |text, trees| {
-                trees
-                    .filter(|_| before > 0)
-                    .into_iter()
-                    .for_each(|part| files::warn_of_trees(&part, before, console));
-                before += text.len();
-                align(text)
-            })?;
-        }
+            let training = self.source.training.settings(self.sentences.corpus.options().read);
+            let mut learner = Learner::new(&training, console)?;
+            let loaded = self.load(self.parts.sizes(&self.source.training), console)?;
+            oversize::each_part(loaded, console, |text, _| {
+                let (size, (bitext, model)) = (text.len(), learner.learn(text, console)?);
+                console.clear();
+                links += writer.write(&model, &bitext, size)?;
+                Ok(())
+            })?
+        };
         Output::commit_all(writer.scores.into_iter().chain([writer.links]))?;
         self.source.suggest_encoder(pairs, console);
         console.summary(format_args!("{}, {}", count(pairs, "pair"), count(links, "link")));
         Ok(())
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scores.iter().chain([&self.output])
+    }
+
+    fn load(&self, parts: Option<PartSizes>, console: &Console) -> Result<LoadedText, Failure> {
+        let loaded = self.sentences.load_first(parts, console)?;
+        files::check_distinct(loaded.trees.iter().flat_map(files::read_from), self.outputs())?;
+        self.parts.warn_if_over(loaded.text.len(), console);
+        Ok(loaded)
+    }
+
+    /// Hands the pairs to `take`, as they arrive if the input allows it. Returns their number.
+    fn each_stretch(
+        &self,
+        console: &Console,
+        mut take: impl FnMut(ParallelText) -> Result<()>,
+    ) -> Result<usize, Failure> {
+        let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
+        let mut pairs = 0;
+        let mut take = |text: ParallelText| {
+            oversize::warn_of_text(&text, pairs, console);
+            pairs += text.len();
+            take(text)
+        };
+        if self.is_text()? {
+            console.beside(&self.output).begin("linking words", None);
+            pipeline::stream_text(paths, &options, self.sentences.text, take)?;
+        } else if pipeline::can_stream(paths, &options) {
+            stream::trees(paths, &options, console, |trees| {
+                take(ParallelText::from_treebank(&trees))
+            })?;
+        } else {
+            take(self.load(None, console)?.text)?;
+        }
+        Ok(pairs)
     }
 
     /// A pipe cannot be looked into without waiting for it, so it is text unless `--from` says otherwise.
@@ -141,17 +155,5 @@ impl Arguments {
             (.., Some(method)) => Linking::Combined(method),
             _ => Linking::Default,
         }
-    }
-}
-
-/// `before` pairs came before those of `text`.
-pub fn warn_of_long_pairs(text: &ParallelText, before: usize, console: &Console) {
-    for (pair, words) in (0..text.len()).filter_map(|pair| {
-        Some((pair, text.lengths(pair).into_iter().find(|&words| words > MAX_WORDS)?))
-    }) {
-        let line = before + pair + 1;
-        console.report(format_args!(
-            "warning: line {line} is left out: it has {words} words, over the limit of {MAX_WORDS}"
-        ));
     }
 }

@@ -96,12 +96,7 @@ impl Analysis {
             let [mut by_ours, mut by_gold] = [WordScores::default(); 2];
             by_ours.count(gold, predicted, |link| kind(&ours, link) == n);
             by_gold.count(gold, predicted, |link| kind(&sure, link) == n);
-            (scores.predicted, scores.possible_found) = (
-                scores.predicted + by_ours.predicted,
-                scores.possible_found + by_ours.possible_found,
-            );
-            (scores.sure, scores.sure_found) =
-                (scores.sure + by_gold.sure, scores.sure_found + by_gold.sure_found);
+            *scores += WordScores { sure: by_gold.sure, sure_found: by_gold.sure_found, ..by_ours };
         }
 
         for (side, text) in texts.iter().enumerate() {
@@ -113,17 +108,16 @@ impl Analysis {
                     (_, _, 0) => nulls.missed += 1,
                     _ => {}
                 }
-                let (key, own) =
-                    (text.words().tokens()[token] as usize, |link| word(link, side) == at);
+                let mut scores = WordScores::default();
+                scores.count(gold, predicted, |link| word(link, side) == at);
+                let key = text.words().tokens()[token] as usize;
                 let frequency = text.words().counts()[key];
-                self.frequencies[side][FREQUENCIES.partition_point(|&end| end < frequency)]
-                    .count(gold, predicted, own);
+                self.frequencies[side][FREQUENCIES.partition_point(|&end| end < frequency)] +=
+                    scores;
                 if let Some(tags) = text.tags() {
                     let tag = tags.names()[tags.tokens()[token] as usize].to_string();
-                    self.tags[side].entry(tag).or_default().count(gold, predicted, own);
+                    *self.tags[side].entry(tag).or_default() += scores;
                 }
-                let mut scores = WordScores::default();
-                scores.count(gold, predicted, own);
                 if frequency <= RARE
                     && scores.predicted as u64 >= RARE
                     && scores.possible_found < scores.predicted

@@ -15,6 +15,15 @@ pub struct WordScores {
     pub possible_found: usize,
 }
 
+impl std::ops::AddAssign for WordScores {
+    fn add_assign(&mut self, other: Self) {
+        self.sure += other.sure;
+        self.predicted += other.predicted;
+        self.sure_found += other.sure_found;
+        self.possible_found += other.possible_found;
+    }
+}
+
 impl WordScores {
     /// Over as many pairs as both have.
     pub fn new(gold: &[WordAlignment], predicted: &[WordAlignment]) -> Self {

@@ -3,7 +3,7 @@
 use super::batch::{Batch, Pairs};
 use super::compose::{Link, Nest};
 use super::counter::Counter;
-use super::filter::{Matcher, Sieve};
+use super::filter::Sieve;
 use super::record::{Role, Token, as_count};
 use super::sentence::Pair;
 use super::settings::bound;
@@ -19,14 +19,12 @@ impl Counter {
     /// An error if there are too many. Also finds the root totals, if they are to be known ahead.
     pub(super) fn count_ahead(&mut self, corpus: Pairs<'_>) -> Result<()> {
         let (mut largest, tried) = ((0.0, 0), AtomicU64::new(0));
+        let filter = self.pruning.filter.as_ref().filter(|_| self.roots.is_some());
         for range in corpus.batches() {
-            let batch = Batch::new(corpus, range, &self.settings, &mut self.names);
-            let filter = self.pruning.filter.as_ref().filter(|_| self.roots.is_some());
-            let matcher = filter.map(|filter| Matcher::new(filter, &self.names[0].words));
+            let batch = Batch::new(corpus, range, &self.settings, filter, &mut self.names);
             let count = |pair: &mut Pair, n| {
                 let nest = batch.load(n, pair).0;
-                let mut sieve =
-                    matcher.as_ref().map(|matcher| matcher.sieve(batch.sides[0].get(n)[0], &nest));
+                let mut sieve = batch.sieve(n, &nest);
                 let [mut rules, mut bulk] = [0.0; 2];
                 for root in nest.roots() {
                     let own = match &mut sieve {

@@ -1,6 +1,7 @@
 //! The pairs that rules come from, some at a time.
 
 use super::compose::Nest;
+use super::filter::{Matcher, Sieve, SourceFilter};
 use super::linked::Skipped;
 use super::record::Names;
 use super::sentence::{Interned, Pair};
@@ -68,13 +69,16 @@ pub(super) struct Batch<'a> {
     pub pairs: Vec<usize>,
     pub sides: [Interned; 2],
     settings: &'a Settings,
+    matcher: Option<Matcher<'a>>,
 }
 
 impl<'a> Batch<'a> {
+    /// With a `filter`, its pairs have [sieves](Self::sieve).
     pub fn new(
         corpus: Pairs<'a>,
         range: Range<usize>,
         settings: &'a Settings,
+        filter: Option<&'a SourceFilter>,
         [source, target]: &mut [Names; 2],
     ) -> Self {
         let pairs: Vec<_> = range.filter(|&pair| !corpus.is_oversize(pair)).collect();
@@ -95,7 +99,13 @@ impl<'a> Batch<'a> {
             interned
         };
         let sides = rayon::join(|| intern(0, source), || intern(1, target)).into();
-        Self { corpus, pairs, sides, settings }
+        let matcher = filter.map(|filter| Matcher::new(filter, &source.words));
+        Self { corpus, pairs, sides, settings, matcher }
+    }
+
+    /// For the rules of its pair `n`, whose links are `nest`.
+    pub fn sieve<'b>(&'b self, n: usize, nest: &'b Nest) -> Option<Sieve<'b>> {
+        Some(self.matcher.as_ref()?.sieve(self.sides[0].get(n)[0], nest))
     }
 
     /// Puts its pair `n` in `pair`, and returns the links that its rules are composed of, if any.

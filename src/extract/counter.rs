@@ -3,7 +3,7 @@
 use super::batch::{Batch, Pairs};
 use super::compose::Nest;
 use super::cut::{Cutter, Site, Style};
-use super::filter::{Matcher, Sieve};
+use super::filter::Sieve;
 use super::linked::Skipped;
 use super::record::{Names, UNIT};
 use super::sentence::Pair;
@@ -118,10 +118,9 @@ impl Counter {
         progress.begin("counting rules", Some(corpus.len()));
         let [ill_formed, discontinuous] = [0, 0].map(AtomicUsize::new);
         let too_many = AtomicUsize::new(usize::MAX);
+        let filter = self.pruning.filter.as_ref().filter(|_| self.roots.is_some());
         for range in corpus.batches() {
-            let batch = Batch::new(corpus, range.clone(), &self.settings, &mut self.names);
-            let filter = self.pruning.filter.as_ref().filter(|_| self.roots.is_some());
-            let matcher = filter.map(|filter| Matcher::new(filter, &self.names[0].words));
+            let batch = Batch::new(corpus, range.clone(), &self.settings, filter, &mut self.names);
             let extract = |(pair, cutter): &mut (Pair, Cutter), n: usize, sink: &mut Sink<'_>| {
                 let number = self.pairs + batch.pairs[n] + 1;
                 if number > too_many.load(Relaxed) {
@@ -132,8 +131,7 @@ impl Counter {
                 let (nest, skipped) = batch.load(n, pair);
                 ill_formed.fetch_add(skipped.ill_formed, Relaxed);
                 discontinuous.fetch_add(skipped.discontinuous, Relaxed);
-                let sieve =
-                    matcher.as_ref().map(|matcher| matcher.sieve(batch.sides[0].get(n)[0], &nest));
+                let sieve = batch.sieve(n, &nest);
                 if cut_rules(pair, (&nest, sieve), &self.settings, cutter, sink).is_break() {
                     too_many.fetch_min(number, Relaxed);
                 }

@@ -18,6 +18,8 @@ pub struct Annotation {
     lines: Option<usize>,
     /// The linked pairs of the file whose words no pair of the corpus has.
     pub strays: usize,
+    /// Whether any are in the `dublin` format, which does not say who made a link.
+    pub is_dublin: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -50,6 +52,7 @@ impl Annotation {
             pairs: Vec::with_capacity(corpus.len()),
             lines: None,
             strays: 0,
+            is_dublin: false,
         };
         match source.transpose()? {
             Some(source) if !source.is_parallel() => {
@@ -63,6 +66,7 @@ impl Annotation {
             }
             source => {
                 let own = load_from(&[path.into()], source, &LoadOptions::default(), &())?;
+                annotation.is_dublin = own.documents.iter().any(|document| document.is_dublin);
                 annotation.match_pairs(&own.corpus, corpus)?;
             }
         }
@@ -74,7 +78,7 @@ impl Annotation {
         let pairs =
             corpus.links().iter().map(|links| Annotated { trees: None, links: links.clone() });
         let name = corpus.sides()[0].name.clone();
-        Self { name, pairs: pairs.map(Some).collect(), lines: None, strays: 0 }
+        Self { name, pairs: pairs.map(Some).collect(), lines: None, strays: 0, is_dublin: false }
     }
 
     /// Copies of a pair go together in order.

@@ -1,11 +1,13 @@
 //! `treelink eval links`
 
-use crate::Failure;
 use crate::console::Console;
-use crate::files::{self, Corpus};
+use crate::options::Corpus;
+use crate::options::values::PairRange;
+use crate::{Failure, files, load};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::path::PathBuf;
 use treelink::eval::{Compared, Comparison, Punctuation, Tally};
 use treelink::format::Output;
@@ -14,7 +16,7 @@ use treelink::pipeline::Annotation;
 /// Precision, recall and F of node links: all, lexical (one side is one word) and non-lexical
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Links {
+pub struct Arguments {
     #[command(flatten)]
     corpus: Corpus,
 
@@ -43,9 +45,9 @@ pub struct Links {
     #[arg(long)]
     agreement: bool,
 
-    /// Measure only these pairs, counted from 1, such as 201-500 or 201-
-    #[arg(long, value_name = "FIRST-LAST", value_parser = range)]
-    range: Option<[usize; 2]>,
+    /// Measure only these pairs, counted from 1, such as 7, 1-20, 201- or 3,8-10
+    #[arg(long, visible_alias = "pair", value_name = "PAIRS", value_delimiter = ',')]
+    range: Vec<PairRange>,
 
     /// Leave out the lexical links, for gold that has none
     #[arg(long)]
@@ -80,51 +82,46 @@ const EXAMPLES: &str = "\
 Examples:
   treelink eval links source.penn target.penn --gold gold.links --links links.txt
   treelink eval links aligned.jsonl --gold gold.links --by label,length --curve curve.svg
-  treelink eval links first.xml --links second.xml --agreement";
-
-fn range(text: &str) -> Result<[usize; 2], &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let last = if last.is_empty() { Ok(usize::MAX) } else { last.parse() };
-    match (first.parse(), last) {
-        (Ok(first @ 1..), Ok(last)) if first <= last => Ok([first, last]),
-        _ => Err("expected pairs counted from 1, such as 201-500 or 201-"),
-    }
-}
+  treelink eval links project.xml --links links.txt --agreement";
 
 /// One part of the output: its key and value in JSON, and its text.
 type Part = (&'static str, Value, String);
 
-impl Links {
+impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let inputs = || self.corpus.paths.iter().chain(&self.links).chain(&self.gold);
         files::check_distinct(inputs(), [])?;
-        let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
-        if self.links.is_none() && (self.gold.is_none() || !collection.has_links) {
-            return Err(Failure::Usage("name the links to measure with --links FILE".into()));
-        }
-        if self.gold.is_none() && !collection.has_links {
-            return Err(Failure::Usage("name the right links with --gold FILE".into()));
-        }
+        let collection = self.corpus.load(console)?;
+        Failure::if_any([
+            (
+                self.links.is_none() && (self.gold.is_none() || !collection.has_links),
+                "name the links to measure with --links FILE",
+            ),
+            (self.gold.is_none() && !collection.has_links, "name the right links with --gold FILE"),
+        ])?;
         let outputs = self.curve.iter().chain([&self.output]);
         files::check_distinct(inputs().chain(files::read_from(&collection)), outputs)?;
         let (mut output, corpus) = (Output::create(&self.output)?, &collection.corpus);
         let mut curve = self.curve.as_ref().map(Output::create).transpose()?;
         let read = |path: &Option<PathBuf>| match path {
-            Some(path) => files::read_annotation(path, corpus, console),
+            Some(path) => load::annotation(path, corpus, console),
             None => Ok(Annotation::of_corpus(corpus)),
         };
         let sets = [read(&self.gold)?, read(&self.links)?];
-        let [first, last] = self.range.unwrap_or([1, usize::MAX]);
+        let ranges = if self.range.is_empty() { &[PairRange::ALL][..] } else { &self.range };
+        let ranges: Vec<_> = ranges.iter().map(|range| range.within(corpus.len())).collect();
         if !self.agreement {
+            let last = ranges.iter().map(|range| range.end).max().unwrap_or(0);
             sets.iter().try_for_each(|set| set.require(last))?;
         }
-        if first > corpus.len() {
+        if ranges.iter().any(Range::is_empty) {
             return Err(Failure::Usage(format!(
                 "--range starts after the last pair, {}",
                 corpus.len()
             )));
         }
-        let pairs = (first - 1..last.min(corpus.len())).into_par_iter().filter_map(|pair| {
+        let is_chosen = |pair: &usize| ranges.iter().any(|range| range.contains(pair));
+        let pairs = (0..corpus.len()).into_par_iter().filter(is_chosen).filter_map(|pair| {
             let [gold, predicted] = sets.each_ref().map(|set| set.pair(corpus, pair));
             let is_done = |side: Option<(_, &treelink::corpus::PairLinks)>| {
                 side.is_some_and(|(_, links)| links.finished || !links.nodes.is_empty())
@@ -214,7 +211,7 @@ fn tallies(key: &'static str, rows: Vec<(String, Tally)>) -> Part {
             "precision": precision, "recall": recall, "f": f,
             "gold": gold, "predicted": predicted, "correct": correct,
         });
-        let ([p, r, f], name) = (shares.map(|share| 100.0 * share), files::printable(&name));
+        let ([p, r, f], name) = (shares.map(|share| 100.0 * share), treelink::printable(&name));
         text +=
             &format!("{name:width$} {p:9.1} {r:7.1} {f:6.1} {gold:9} {predicted:9} {correct:9}\n");
     }

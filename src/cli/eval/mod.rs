@@ -7,19 +7,27 @@ mod words;
 use crate::Failure;
 use crate::console::Console;
 
-#[derive(clap::Subcommand)]
-pub enum Arguments {
-    Links(links::Links),
-    Words(words::Words),
-    Translation(translation::Arguments),
+/// Measure results against gold data
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
 }
+
+const EXAMPLES: &str = "\
+Examples:
+  treelink eval links source.penn target.penn --gold gold.links --links links.txt
+  treelink eval words --gold gold.align --links corpus.align";
+
+subcommands!(Command {
+    Links(links::Arguments),
+    Words(words::Arguments),
+    Translation(translation::Arguments),
+});
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        match self {
-            Self::Links(arguments) => arguments.run(console),
-            Self::Words(arguments) => arguments.run(console),
-            Self::Translation(arguments) => arguments.run(console),
-        }
+        self.command.run(console)
     }
 }

@@ -1,13 +1,14 @@
 //! `treelink eval translation`
 
 use crate::console::{Console, count};
+use crate::options::Decoding;
 use crate::{Failure, files};
 use std::path::PathBuf;
 use treelink::eval::translation::{
     Bootstrap, Estimate, Language, Metric, References, Settings, Statistics, Tokenizer,
 };
+use treelink::format::Output;
 use treelink::format::translations::{self, Translated};
-use treelink::format::{Encoding, Input, Output};
 use treelink::{Error, Result};
 
 /// BLEU, chrF, NIST, METEOR, WER, PER and coverage of translations, with a paired bootstrap
@@ -35,9 +36,8 @@ pub struct Arguments {
     #[arg(long, value_name = "LANGUAGE")]
     stems: Option<Language>,
 
-    /// The encoding of text that is not UTF-8, such as latin1 or gbk
-    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    decoding: Decoding,
 
     /// How many corpora the bootstrap draws
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -56,8 +56,11 @@ const EXAMPLES: &str = "\
 All figures but NIST are percentages, and the intervals are 95% ones.
 
 Examples:
-  treelink eval translation output.txt --reference test.es
-  treelink eval translation gold.json automatic.json --reference test.es --stems es";
+  treelink rules aligned.jsonl --kind fragment -o fragments.txt
+  treelink translate --rules fragments.txt test.en -o output.txt
+  treelink translate --rules fragments.txt test.en --choose shortest --json -o shortest.json
+  treelink eval translation output.txt --reference test.fr
+  treelink eval translation output.txt shortest.json --reference test.fr --stems fr";
 
 /// One metric of one system.
 #[derive(serde::Serialize)]
@@ -80,7 +83,7 @@ impl Arguments {
         let paths = || self.reference.iter().chain(&self.systems);
         files::check_distinct(paths(), [&self.output])?;
         let mut texts: Vec<_> = paths()
-            .map(|path| translations::read(Input::open_as(path, self.encoding)?))
+            .map(|path| translations::read(self.decoding.open(path)?))
             .collect::<Result<_>>()?;
         even_out(&mut texts, &paths().collect::<Vec<_>>())?;
         let systems = texts.split_off(self.reference.len());

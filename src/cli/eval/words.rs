@@ -1,9 +1,8 @@
 //! `treelink eval words`
 
-use crate::Failure;
-use crate::console::Console;
-use crate::files::{self, Sentences};
-use crate::training::read_word_links;
+use crate::console::{Console, count};
+use crate::options::{Sentences, values};
+use crate::{Failure, files, load};
 use std::path::PathBuf;
 use treelink::eval::{Analysis, WordScores};
 use treelink::format::Output;
@@ -12,7 +11,7 @@ use treelink::{Error, review};
 /// Precision, recall, F-alpha and AER of word links; with the text, a page of error analysis
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("paths", |argument| argument.required(false)))]
-pub struct Words {
+pub struct Arguments {
     #[command(flatten)]
     sentences: Sentences,
 
@@ -26,7 +25,7 @@ pub struct Words {
     links: Vec<PathBuf>,
 
     /// The weight of precision in F
-    #[arg(long, default_value_t = 0.5, value_parser = files::share)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = values::share)]
     alpha: f64,
 
     /// Also write the error analysis as an HTML page; this needs the text
@@ -44,10 +43,11 @@ pub struct Words {
 
 const EXAMPLES: &str = "\
 Examples:
-  treelink eval words --gold gold.links --links corpus.align
-  treelink eval words corpus.en corpus.fr --gold test.wa --links a.align --links b.align --report errors.html";
+  treelink eval words --gold gold.align --links corpus.align
+  treelink eval words corpus.en corpus.fr --gold gold.align --links forward.align \\
+    --links reverse.align --report errors.html";
 
-impl Words {
+impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
         let (paths, outputs) =
             (&self.sentences.corpus.paths, || self.report.iter().chain([&self.output]));
@@ -61,13 +61,13 @@ impl Words {
         let lengths = |pair: usize| {
             text.as_ref().filter(|text| pair < text.len()).map(|text| text.lengths(pair))
         };
-        let mut gold = read_word_links(&self.gold, usize::MAX, lengths)?;
+        let mut gold = load::word_links(&self.gold, usize::MAX, lengths)?;
         // Blank lines at the end of a file are no pairs that lack gold.
         while gold.pop_if(|last| last.all.is_empty()).is_some() {}
         let too_short = |name: String, lines: usize| {
             Error::Job(format!(
                 "{name} has {}, but {} has {}",
-                crate::console::count(lines, "pair"),
+                count(lines, "pair"),
                 self.gold.display(),
                 gold.len()
             ))
@@ -81,7 +81,7 @@ impl Words {
         let mut systems = Vec::new();
         for path in &self.links {
             let (name, links) =
-                (path.display().to_string(), read_word_links(path, gold.len(), lengths)?);
+                (path.display().to_string(), load::word_links(path, gold.len(), lengths)?);
             if links.len() < gold.len() {
                 return Err(too_short(name, links.len()).into());
             }

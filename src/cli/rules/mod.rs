@@ -1,20 +1,21 @@
 //! `treelink rules`
 
+mod merge;
 mod options;
+pub mod table;
 
-use crate::Failure;
+use crate::aligning::{self, Aligning};
 use crate::console::{Console, count};
-use crate::files::{self, Sentences};
-use crate::method::{self, Method};
+use crate::options::{Parts, Sentences};
 use crate::stream::Trees;
-use crate::words::warn_of_long_pairs;
+use crate::{Failure, files, load, oversize};
 use options::{Size, Writing};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use treelink::Result;
 use treelink::corpus::{ParallelText, ParallelTreebank, WordLink};
-use treelink::extract::{Counter, Kind, Pairs, Pruning, Resources, Settings, Skipped, Syntax};
+use treelink::extract::{Counter, Kind, Pairs, Settings, Syntax};
+use treelink::format::Output;
 use treelink::format::tables::TableFormat;
-use treelink::format::{Input, Output};
 use treelink::pipeline::{self, Collection, LoadedText, Model, Role, Words};
 
 /// Extract weighted translation rules from linked nodes or words
@@ -29,9 +30,10 @@ use treelink::pipeline::{self, Collection, LoadedText, Model, Role, Words};
          or one with `source ||| target` lines. `-` is standard input"
     ))
 )]
+#[command(mut_arg("part_size", |argument| argument.conflicts_with_all(["model", "word_links", "links"])))]
 pub struct Arguments {
     #[command(subcommand)]
-    merge: Option<Subcommand>,
+    command: Option<Command>,
 
     #[command(flatten)]
     sentences: Sentences,
@@ -43,9 +45,6 @@ pub struct Arguments {
     /// Node links to use [default: those that the input holds, or else align first]
     #[arg(long, value_name = "FILE")]
     links: Option<PathBuf>,
-
-    #[command(flatten)]
-    writing: Writing,
 
     /// Whose trees shape hiero rules [default: none] or ghkm rules [default: source]
     #[arg(long, value_name = "SIDE", ignore_case = true)]
@@ -63,7 +62,13 @@ pub struct Arguments {
     size: Size,
 
     #[command(flatten)]
-    method: Box<Method>,
+    writing: Writing,
+
+    #[command(flatten)]
+    aligning: Aligning,
+
+    #[command(flatten)]
+    parts: Parts,
 }
 
 const EXAMPLES: &str = "\
@@ -71,38 +76,20 @@ In the text format each line is a rule, its weight and its count, with tabs betw
 
 Examples:
   treelink rules source.penn target.penn --links gold.links --kind labelled
-  treelink rules aligned.jsonl --kind fragment --depth 2 --filter test.txt -o fragments.txt
-  treelink rules corpus.fr corpus.en --word-links corpus.align --kind phrase --to moses -o table.gz
+  treelink rules aligned.jsonl --kind fragment --depth 2 --filter test.en -o fragments.txt
+  treelink rules corpus.en corpus.fr --word-links corpus.align --kind phrase --to moses -o table.gz
   treelink rules source.penn target.penn --kind ghkm --to travatar --memory 2G -o model.gz";
 
-#[derive(clap::Subcommand)]
-enum Subcommand {
-    /// Join the counts of shards into the table that one run over all of them gives
-    #[command(after_help = MERGE_EXAMPLES)]
-    Merge {
-        /// Files from `rules --to counts`, in the order of the corpus
-        #[arg(required = true, value_name = "SHARD")]
-        shards: Vec<PathBuf>,
-
-        #[command(flatten)]
-        writing: Box<Writing>,
-    },
-}
-
-const MERGE_EXAMPLES: &str = "\
-Examples:
-  treelink rules 1.fr 1.en --word-links 1.align --kind phrase --to counts -o 1.counts
-  treelink rules 2.fr 2.en --word-links 2.align --kind phrase --to counts -o 2.counts
-  treelink rules merge 1.counts 2.counts --to moses -o table.gz";
+subcommands!(Command { Merge(merge::Arguments) });
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        if let Some(Subcommand::Merge { shards, writing }) = &self.merge {
-            return merge(shards, writing, console);
+        if let Some(command) = &self.command {
+            return command.run(console);
         }
         let settings = self.settings()?;
         files::check_distinct(self.inputs(), [&self.writing.output])?;
-        let (pruning, model) = (self.writing.pruning()?, self.method.model(console)?);
+        let (pruning, model) = (self.writing.pruning()?, self.aligning.method.model(console)?);
         let mut outputs = vec![Output::create(&self.writing.output)?];
         let (paths, options) = (&self.sentences.corpus.paths, self.sentences.corpus.options());
         let counter = |held: usize| {
@@ -120,12 +107,12 @@ impl Arguments {
         let mut count_trees = |mut trees: Collection| -> Result<_, Failure> {
             let summary = self.link(&mut trees, model.as_ref(), &mut outputs, console)?;
             let counter = count_all(Pairs::Trees(&trees.corpus))?;
-            files::abandon(trees);
+            load::abandon(trees);
             Ok((counter, summary))
         };
         let (counter, summary) = if settings.uses_trees().contains(&true) {
-            match Trees::open(paths, options, (&self.method, model.as_ref()), can_stream, console)?
-            {
+            let aligning = (&self.aligning, model.as_ref());
+            match Trees::open(paths, options, aligning, &self.parts, can_stream, console)? {
                 Trees::Stream(stream) => {
                     if model.is_none() {
                         self.warn_of_training(console);
@@ -133,17 +120,18 @@ impl Arguments {
                     let mut counter = counter(0)?;
                     let summary = stream
                         .align(console, console, |part| counter.add(Pairs::Trees(part), &()))?;
-                    (counter, Some(method::describe(&summary)))
+                    (counter, Some(aligning::describe(&summary)))
                 }
                 Trees::Whole(trees) => {
                     require_trees(&trees.corpus, &settings)?;
-                    files::warn_of_oversize(&trees, console);
+                    oversize::warn(&trees, console);
                     count_trees(*trees)?
                 }
             }
         } else {
             let LoadedText { text, trees, .. } = self.sentences.load(console)?;
-            warn_of_long_pairs(&text, 0, console);
+            self.parts.warn_if_over(text.len(), console);
+            oversize::warn_of_text(&text, 0, console);
             if let Some(trees) = trees {
                 drop(text);
                 count_trees(trees)?
@@ -155,7 +143,7 @@ impl Arguments {
             }
         };
         let summary = summary.unwrap_or_else(|| count(counter.pairs(), "pair"));
-        let rules = finish(counter, (&mut outputs[0], &self.writing.output), console)?;
+        let rules = table::finish(counter, (&mut outputs[0], &self.writing.output), console)?;
         Output::commit_all(outputs)?;
         console.summary(format_args!("{summary}, {rules}"));
         Ok(())
@@ -163,7 +151,7 @@ impl Arguments {
 
     fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         let own = self.sentences.corpus.paths.iter().chain(&self.links).chain(&self.writing.filter);
-        own.chain(self.method.inputs())
+        own.chain(self.aligning.method.inputs())
     }
 
     fn settings(&self) -> Result<Settings, Failure> {
@@ -171,21 +159,28 @@ impl Arguments {
         (settings.syntax, settings.limits) = (self.syntax, self.size.limits());
         (settings.by_score, settings.examples) = (self.by_score, self.examples);
         let format = self.writing.to;
-        let chooses_nodes = self.method.chooses_node_method();
-        let finds_links = chooses_nodes || self.method.is_chosen() && !format.shows_word_links();
-        let fault = if !self.kind.uses_node_links() && (self.links.is_some() || chooses_nodes) {
-            "phrase, hiero and ghkm rules come from word links, not node links; see --word-links"
-        } else if self.links.is_some() && finds_links {
-            "--links gives the links, so no option can say how to find them"
-        } else if self.sentences.text && settings.uses_trees().contains(&true) {
-            "--text is for rules that need no trees: --kind phrase or hiero"
-        } else if self.examples > 0 && format.is_for_decoders() {
-            "a decoder's table has no place for --examples; use --to text or jsonl"
-        } else {
-            format.narrow(settings.layout())?;
-            return Ok(settings.resolved()?);
-        };
-        Err(Failure::Usage(fault.into()))
+        let chooses_nodes = self.aligning.chooses_node_method();
+        let finds_links = chooses_nodes || self.aligning.is_chosen() && !format.shows_word_links();
+        Failure::if_any([
+            (
+                !self.kind.uses_node_links() && (self.links.is_some() || chooses_nodes),
+                "phrase, hiero and ghkm rules come from word links, not node links; see --word-links",
+            ),
+            (
+                self.links.is_some() && finds_links,
+                "--links gives the links, so no option can say how to find them",
+            ),
+            (
+                self.sentences.text && settings.uses_trees().contains(&true),
+                "--text is for rules that need no trees: --kind phrase or hiero",
+            ),
+            (
+                self.examples > 0 && format.is_for_decoders(),
+                "a decoder's table has no place for --examples; use --to text or jsonl",
+            ),
+        ])?;
+        format.narrow(settings.layout())?;
+        Ok(settings.resolved()?)
     }
 
     /// Gives the trees the node links and the word links that the rules need. Returns the summary of
@@ -199,23 +194,23 @@ impl Arguments {
     ) -> Result<Option<String>, Failure> {
         files::check_distinct(
             self.inputs().chain(files::read_from(trees)),
-            self.method.outputs().chain([&self.writing.output]),
+            self.aligning.outputs().chain([&self.writing.output]),
         )?;
         let (corpus, uses_nodes) = (&mut trees.corpus, self.kind.uses_node_links());
         if let Some(path) = &self.links {
-            files::read_annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
-        } else if uses_nodes && (!trees.has_links || self.method.is_chosen()) {
+            load::annotation(path, corpus, console)?.attach(corpus, Role::Links)?;
+        } else if uses_nodes && (!trees.has_links || self.aligning.is_chosen()) {
             if model.is_none() {
                 self.warn_of_training(console);
             }
             let read = self.sentences.corpus.options().read;
-            let (summary, files) = self.method.align(corpus, read, model, console)?;
+            let (summary, files) = self.aligning.align(trees, read, model, console)?;
             outputs.extend(files);
             return Ok(Some(summary));
         }
         let lacks_words = corpus.links().iter().all(|links| links.words.is_empty());
         if (!uses_nodes || self.writing.to.shows_word_links())
-            && (lacks_words || self.method.is_chosen())
+            && (lacks_words || self.aligning.is_chosen())
         {
             let lengths = |pair| corpus.trees(pair).map(|tree| tree.word_count());
             let text = || ParallelText::from_treebank(corpus);
@@ -241,7 +236,7 @@ impl Arguments {
         model: Option<&Model>,
         console: &Console,
     ) -> Result<Vec<Vec<WordLink>>> {
-        if let Some(given) = self.method.words.given_links(pairs, lengths)? {
+        if let Some(given) = self.aligning.method.words.given_links(pairs, lengths)? {
             return Ok(given);
         }
         if let Some(model) = model {
@@ -249,7 +244,8 @@ impl Arguments {
             return Ok(pipeline::word_links(&model.words().on(&bitext), &bitext, pairs));
         }
         self.warn_of_training(console);
-        let training = self.method.words.training.settings(self.sentences.corpus.options().read);
+        let training =
+            self.aligning.method.words.training().settings(self.sentences.corpus.options().read);
         let (bitext, posteriors) = Words::Train(&training).posteriors(text(), console)?;
         Ok(pipeline::word_links(&posteriors, &bitext, pairs))
     }
@@ -265,55 +261,5 @@ fn require_trees(corpus: &ParallelTreebank, settings: &Settings) -> Result<(), F
             side.name
         ))),
         None => Ok(()),
-    }
-}
-
-fn merge(shards: &[PathBuf], writing: &Writing, console: &Console) -> Result<(), Failure> {
-    files::check_distinct(shards.iter().chain(&writing.filter), [&writing.output])?;
-    let mut seen = std::collections::HashSet::new();
-    if let Some(twice) =
-        shards.iter().find(|path| path.canonicalize().is_ok_and(|file| !seen.insert(file)))
-    {
-        return Err(Failure::Usage(format!("{} is named twice", twice.display())));
-    }
-    let (pruning, mut output) = (writing.pruning()?, Output::create(&writing.output)?);
-    let resources = writing.resources(0, console);
-    let counter =
-        Counter::merge(shards.iter().map(Input::open), writing.to, &pruning, &resources, console)?;
-    let (shards, pairs) = (count(shards.len(), "shard"), count(counter.pairs(), "pair"));
-    let rules = finish(counter, (&mut output, &writing.output), console)?;
-    output.commit()?;
-    console.summary(format_args!("{shards}, {pairs}, {rules}"));
-    Ok(())
-}
-
-/// Writes the rules to the output that has this path, and returns their part of the summary.
-pub fn finish(
-    counter: Counter,
-    (output, path): (&mut Output, &Path),
-    console: &Console,
-) -> Result<String> {
-    warn_of_skipped(counter.skipped(), counter.settings().kind, console);
-    let (rules, notes) = counter.write(output, console.beside(path))?;
-    console.notes(&notes);
-    Ok(count(rules, "rule"))
-}
-
-/// For the rules of `align --rules`.
-pub fn counter() -> Result<Counter> {
-    Counter::new(Settings::default(), TableFormat::Text, Pruning::default(), &Resources::default())
-}
-
-fn warn_of_skipped(Skipped { ill_formed, discontinuous }: Skipped, kind: Kind, console: &Console) {
-    console.clear();
-    let warn = |skipped: usize, noun: &str, reason: &str| {
-        if skipped > 0 {
-            console.report(format_args!("warning: no rule from {} {reason}", count(skipped, noun)));
-        }
-    };
-    warn(ill_formed, "link", "repeating, or in conflict with, a link that is kept");
-    match kind.uses_node_links() {
-        true => warn(discontinuous, "link", "on a discontinuous node"),
-        false => warn(discontinuous, "node", "with a hole in its words"),
     }
 }

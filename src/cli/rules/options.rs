@@ -64,21 +64,28 @@ impl Size {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = None::<&str>)]
 pub struct Writing {
     /// Where the rules go; a name in .gz is compressed
-    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    #[arg(short, long, value_name = "FILE", default_value = "-", display_order = 0)]
     pub output: PathBuf,
 
     /// The format of the table
-    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "text",
+        ignore_case = true,
+        display_order = 1
+    )]
     pub to: TableFormat,
 
     /// Leave out rules with a lower count
     #[arg(long, value_name = "COUNT", value_parser = count, help_heading = "Pruning")]
     min_count: Option<f64>,
 
-    /// Keep only the K commonest rules with each source side
-    #[arg(long, value_name = "K", help_heading = "Pruning")]
+    /// Keep only the N commonest rules with each source side
+    #[arg(long, value_name = "N", help_heading = "Pruning")]
     best: Option<NonZeroUsize>,
 
     /// Keep only the rules that match a sentence of this tokenised source text

@@ -1,9 +1,11 @@
 //! `treelink templates apply`
 
+use crate::console::Console;
+use crate::options::Decoding;
 use crate::{Failure, files};
 use std::path::PathBuf;
 use treelink::format::apertium::templates;
-use treelink::format::{Encoding, Input, Output};
+use treelink::format::{Input, Output};
 use treelink::pipeline;
 use treelink::translate::transfer::{Criterion, Transfer};
 
@@ -30,9 +32,8 @@ pub struct Arguments {
     #[arg(short = 'z', long)]
     null_flush: bool,
 
-    /// The encoding of a stream that is not UTF-8, such as latin1
-    #[arg(long, value_name = "NAME", value_parser = files::encoding)]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    decoding: Decoding,
 
     /// Accepted for the sake of pipelines: the input is always bilingual
     #[arg(short = 'b', hide = true)]
@@ -41,8 +42,9 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  lt-proc -b spa-cat.autobil.bin < text.lex | treelink templates apply rules.txt | lt-proc -g spa-cat.autogen.bin
-  treelink templates apply rules.txt text.bil --match mix";
+  lt-proc -b spa-cat.autobil.bin < text.lex | treelink templates apply templates.txt |
+    lt-proc -g spa-cat.autogen.bin
+  treelink templates apply templates.txt text.bil --match mix";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Match {
@@ -55,7 +57,7 @@ enum Match {
 }
 
 impl Arguments {
-    pub fn run(&self) -> Result<(), Failure> {
+    pub fn run(&self, _: &Console) -> Result<(), Failure> {
         files::check_distinct([&self.templates, &self.input], [&self.output])?;
         let set = templates::read(Input::open(&self.templates)?)?;
         let criterion = match self.criterion {
@@ -71,11 +73,7 @@ impl Arguments {
         };
         let (mut transfer, mut output) =
             (Transfer::new(set, criterion), Output::create(&self.output)?);
-        pipeline::templates::apply(
-            &mut transfer,
-            Input::open_as(&self.input, self.encoding)?,
-            &mut output,
-        )?;
+        pipeline::templates::apply(&mut transfer, self.decoding.open(&self.input)?, &mut output)?;
         output.write(if self.null_flush { "\0" } else { "" })?;
         Ok(output.commit()?)
     }

@@ -1,9 +1,9 @@
 //! `treelink templates infer`
 
 use super::Categories;
-use crate::Failure;
 use crate::console::{Console, count};
-use crate::files::{self, Corpus};
+use crate::options::Corpus;
+use crate::{Failure, files, load, oversize};
 use std::path::PathBuf;
 use treelink::extract::templates::{self as extract, Generator};
 use treelink::format::apertium::templates;
@@ -31,7 +31,7 @@ pub struct Arguments {
 
     /// The installed Apertium mode whose generator tells which forms exist, such as spa-cat.
     /// Without it the corpus must tell, and enclitics are joined only if its target side joins them
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, visible_alias = "mode", value_name = "MODE")]
     pair: Option<String>,
 
     /// The folder that holds modes/, as for apertium -d
@@ -59,8 +59,9 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 Examples:
-  treelink templates infer train.bil train.lex --pair spa-cat -o rules.txt
-  treelink templates infer train.bil train.lex --closed det,pr,prn --dominant n --dev dev.bil dev.lex
+  treelink templates infer train.bil train.lex --pair spa-cat -o templates.txt
+  treelink templates infer train.bil train.lex --closed det,pr,prn --dominant n \\
+    --dev dev.bil dev.lex
   treelink templates infer --trees source.conllu target.conllu";
 
 impl Arguments {
@@ -80,7 +81,7 @@ impl Arguments {
             true => self.load_trees(console)?,
             false => load_streams(self.open(&self.corpus.paths)?, check, console)?,
         };
-        super::warn_of_oversize(&corpus.oversize(), console);
+        oversize::warn_of_lines(&corpus.oversize(), console);
         let (pairs, generator) =
             (corpus.pairs.len(), pair.as_ref().map(|pair| pair as &dyn Generator));
         let mut set = infer(corpus, &self.categories.method(), generator, console)?;
@@ -107,13 +108,12 @@ impl Arguments {
     }
 
     fn load_trees(&self, console: &Console) -> Result<extract::Corpus, Failure> {
-        let collection = files::load(&self.corpus.paths, &self.corpus.options(), console)?;
+        let collection = self.corpus.load(console)?;
         files::check_distinct(files::read_from(&collection), [&self.output])?;
-        files::warn_of_oversize(&collection, console);
+        oversize::warn(&collection, console);
         let mut trees = collection.corpus;
         if let Some(path) = &self.links {
-            files::read_annotation(path, &trees, console)?
-                .attach(&mut trees, pipeline::Role::Links)?;
+            load::annotation(path, &trees, console)?.attach(&mut trees, pipeline::Role::Links)?;
         } else if !collection.has_links {
             pipeline::align(&mut trees, &AlignOptions::default(), console);
         }

@@ -2,11 +2,11 @@
 
 use super::Categories;
 use crate::console::{Console, count};
-use crate::{Failure, files};
+use crate::options::{Decoding, Step};
+use crate::{Failure, files, oversize};
 use std::path::PathBuf;
+use treelink::format::Output;
 use treelink::format::apertium::templates;
-use treelink::format::{Encoding, Input, Output};
-use treelink::pipeline::StepCheck;
 use treelink::pipeline::templates::{LanguagePair, PlainText, Row, learn};
 
 /// From plain parallel text and an installed pair to a .t1x file, with a report on its quality
@@ -20,7 +20,7 @@ pub struct Arguments {
     target: PathBuf,
 
     /// The installed Apertium mode, such as spa-cat
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, visible_alias = "mode", value_name = "MODE")]
     pair: String,
 
     /// Where the rules go. The report goes to standard output, or else to standard error
@@ -47,13 +47,11 @@ pub struct Arguments {
     #[arg(long, value_name = "MODE")]
     reverse: Option<String>,
 
-    /// The encoding of files that are not UTF-8 and do not say, such as latin1 or gbk
-    #[arg(long, value_name = "NAME", value_parser = files::encoding, help_heading = "Input")]
-    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    decoding: Decoding,
 
-    /// Go on even if sentence lengths say that the sides have slipped out of step
-    #[arg(long, help_heading = "Input")]
-    no_step_check: bool,
+    #[command(flatten)]
+    step: Step,
 
     #[command(flatten)]
     categories: Categories,
@@ -82,7 +80,7 @@ impl Arguments {
 
         let method = self.categories.method();
         let learned = learn([&pair, &reverse], &training, dev.as_ref(), &test, &method, console)?;
-        super::warn_of_oversize(&learned.oversize, console);
+        oversize::warn_of_lines(&learned.oversize, console);
         console.clear();
         rules.write(&learned.rules)?;
         stored.iter_mut().try_for_each(|file| file.write(&templates::write(&learned.templates)))?;
@@ -104,9 +102,8 @@ impl Arguments {
     }
 
     fn read(&self, paths: &[PathBuf]) -> treelink::Result<PlainText> {
-        let check = if self.no_step_check { StepCheck::Off } else { StepCheck::On };
-        let open = |side: usize| Input::open_as(&paths[side], self.encoding);
-        PlainText::read([open(0)?, open(1)?], check)
+        let open = |side: usize| self.decoding.open(&paths[side]);
+        PlainText::read([open(0)?, open(1)?], self.step.check())
     }
 }
 

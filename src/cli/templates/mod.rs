@@ -8,7 +8,6 @@ use crate::Failure;
 use crate::console::{Console, count};
 use crate::files;
 use std::path::PathBuf;
-use treelink::corpus::MAX_WORDS;
 use treelink::extract::templates::Published;
 use treelink::format::apertium::{t1x, templates};
 use treelink::format::{Input, Output};
@@ -25,32 +24,26 @@ pub struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   treelink templates learn corpus.spa corpus.cat --pair spa-cat -o rules.t1x
-  treelink templates infer corpus.bil corpus.lex --pair spa-cat -o rules.txt
-  treelink templates apply rules.txt < text.bil
-  treelink templates export rules.txt -o rules.t1x";
+  treelink templates infer corpus.bil corpus.lex --pair spa-cat -o templates.txt
+  treelink templates apply templates.txt < text.bil
+  treelink templates export templates.txt -o rules.t1x";
 
-#[derive(clap::Subcommand)]
-enum Command {
+subcommands!(Command {
     Learn(learn::Arguments),
     Infer(infer::Arguments),
     Apply(apply::Arguments),
     Export(Export),
-}
+});
 
 impl Arguments {
     pub fn run(&self, console: &Console) -> Result<(), Failure> {
-        match &self.command {
-            Command::Learn(arguments) => arguments.run(console),
-            Command::Infer(arguments) => arguments.run(console),
-            Command::Apply(arguments) => arguments.run(),
-            Command::Export(arguments) => arguments.run(console),
-        }
+        self.command.run(console)
     }
 }
 
 /// Write templates as a .t1x file for apertium-transfer -b
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  treelink templates export rules.txt -o rules.t1x")]
+#[command(after_help = "Examples:\n  treelink templates export templates.txt -o rules.t1x")]
 struct Export {
     /// The file that `infer` wrote
     templates: PathBuf,
@@ -72,15 +65,6 @@ impl Export {
     }
 }
 
-/// Names the pairs, which are counted from 0, that are too long to learn from.
-fn warn_of_oversize(pairs: &[usize], console: &Console) {
-    for line in pairs.iter().map(|pair| pair + 1) {
-        console.report(format_args!(
-            "warning: line {line} is left out: it has over {MAX_WORDS} words"
-        ));
-    }
-}
-
 /// The options that choose the published method.
 #[derive(clap::Args)]
 #[command(next_help_heading = "The published method")]
@@ -95,7 +79,7 @@ struct Categories {
     dominant: Vec<String>,
 
     /// Drop templates that are rarer than this
-    #[arg(long, value_name = "N", default_value_t = 10, requires = "closed")]
+    #[arg(long, value_name = "COUNT", default_value_t = 10, requires = "closed")]
     min_count: u64,
 }
 

@@ -31,7 +31,13 @@ impl Bootstrap {
     ) -> Self {
         let resampled = (0..samples.max(1) as u64).into_par_iter().map(|seed| {
             let mut random = fastrand::Rng::with_seed(seed);
-            score(&sentences.iter().map(|_| sentences[random.usize(..sentences.len())]).sum())
+            // Counting the draws first lets the statistics be read in order.
+            let (mut draws, mut sum) = (vec![0_u32; sentences.len()], Statistics::default());
+            sentences.iter().for_each(|_| draws[random.usize(..sentences.len())] += 1);
+            for (sentence, &times) in sentences.iter().zip(&draws) {
+                sum.0.iter_mut().zip(&sentence.0).for_each(|(sum, x)| *sum += f64::from(times) * x);
+            }
+            score(&sum)
         });
         Self { resampled: resampled.collect(), score: score(&sentences.iter().copied().sum()) }
     }

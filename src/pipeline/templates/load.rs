@@ -5,7 +5,7 @@ use crate::extract::templates::{Corpus, Pair, TargetWord};
 use crate::format::Input;
 use crate::format::apertium::stream::{Unit, each_unit};
 use crate::format::apertium::{LexicalForm, split_queue};
-use crate::pipeline::pairing::{Outline, check_outlines, opening};
+use crate::pipeline::pairing::{Outline, check_outlines, opening, without_trailing_blanks};
 use crate::pipeline::{StepCheck, Training, Words};
 use crate::template::{Form, Word};
 use crate::{Error, Progress, Result};
@@ -46,8 +46,8 @@ pub(super) fn count_pairs(
     words: &dyn Fn(usize, usize) -> String,
 ) -> Result<usize> {
     let count = sides[0].lengths.len().min(sides[1].lengths.len());
-    for side in sides.iter_mut().filter(|side| side.lengths[count..].iter().all(|&n| n == 0)) {
-        side.lengths.truncate(count);
+    for Outline { lengths, .. } in &mut sides {
+        lengths.truncate(without_trailing_blanks(lengths.iter().copied(), count));
     }
     check_outlines(sides, "line", check, words).map(|()| count)
 }

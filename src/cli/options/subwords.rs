@@ -1,6 +1,6 @@
 //! The options that choose subwords.
 
-use crate::files;
+use super::values;
 use std::path::PathBuf;
 use treelink::segment::{Settings, Strategy};
 
@@ -24,22 +24,14 @@ pub struct Subwords {
     /// Use unigram models in place of BPE for vote, vp-m, vp-gs and sp-m
     #[arg(long, requires = "subword")]
     unigram: bool,
-
-    /// With `--subword vote`, keep the links that at least this share of the sizes make [default: 0.5]
-    #[arg(long, value_name = "SHARE", value_parser = files::share, requires = "subword")]
-    vote: Option<f64>,
 }
 
 fn sizes(text: &str) -> Result<[usize; 2], &'static str> {
-    let size = |text: &str| match text.trim().strip_suffix(['k', 'K']) {
+    let size = |text: &str| match text.strip_suffix(['k', 'K']) {
         Some(thousands) => thousands.parse::<usize>().ok()?.checked_mul(1000),
-        None => text.trim().parse().ok(),
+        None => text.parse().ok(),
     };
-    let (source, target) = text.split_once(',').unwrap_or((text, text));
-    size(source)
-        .zip(size(target))
-        .map(Into::into)
-        .ok_or("expected a number, or two with a comma between")
+    values::sides(text, size).ok_or("expected a number, or two with a comma between")
 }
 
 impl Subwords {
@@ -50,7 +42,6 @@ impl Subwords {
         let models = self.subword_models.first().cloned().zip(self.subword_models.last().cloned());
         (settings.sizes, settings.models) = (self.subword_size.clone(), models.map(Into::into));
         (settings.unigram, settings.seed) = (self.unigram, seed);
-        settings.quorum = self.vote.map(|share| (100.0 * share).round() as u8);
         Some(settings)
     }
 

@@ -2,12 +2,10 @@
 
 use crate::Failure;
 use crate::console::{Console, count};
-use crate::files;
-use std::path::PathBuf;
+use crate::load;
+use std::path::{Path, PathBuf};
 use treelink::Error;
-use treelink::corpus::ParallelTreebank;
-use treelink::format::{Format, Source};
-use treelink::pipeline::Role;
+use treelink::pipeline::{Collection, Role};
 
 #[derive(clap::Args)]
 pub struct Gold {
@@ -26,27 +24,26 @@ impl Gold {
         self.gold.iter().flatten()
     }
 
-    /// Puts the gold into `corpus`, and returns the pairs to learn from.
+    /// Puts the gold into the corpus, and returns the pairs to learn from.
     pub fn attach(
         &self,
-        corpus: &mut ParallelTreebank,
+        collection: &mut Collection,
         console: &Console,
     ) -> Result<Vec<usize>, Failure> {
         let Some(file) = &self.gold else { return Ok(Vec::new()) };
-        let path = file.clone().unwrap_or_else(|| corpus.sides()[0].name.clone().into());
-        let format = || Source::open(&path, Default::default()).map(|source| source.format());
-        if path.is_file() && matches!(format(), Ok(Format::Dublin)) {
-            return Err(Failure::Usage(format!(
-                "{} does not say who made its links; if a person has checked them all, \
-                 `convert --to links` makes them gold",
-                path.display()
-            )));
-        }
+        let corpus = &mut collection.corpus;
         let pairs = match file {
             Some(path) => {
-                files::read_annotation(path, corpus, console)?.attach(corpus, Role::Gold)?
+                let annotation = load::annotation(path, corpus, console)?;
+                if annotation.is_dublin {
+                    return Err(lacks_authors(path));
+                }
+                annotation.attach(corpus, Role::Gold)?
             }
-            None => corpus.corrected_pairs(),
+            None => match collection.documents.iter().find(|document| document.is_dublin) {
+                Some(document) => return Err(lacks_authors(&document.files[0])),
+                None => corpus.corrected_pairs(),
+            },
         };
         let advice = "links that treelink made count only once a person has confirmed them, and \
                       in the links format those are the ones with no score or with 1";
@@ -62,4 +59,12 @@ impl Gold {
         }
         Ok(pairs)
     }
+}
+
+fn lacks_authors(path: &Path) -> Failure {
+    Failure::Usage(format!(
+        "{} does not say who made its links; if a person has checked them all, \
+         `convert --to links` makes them gold",
+        path.display()
+    ))
 }

@@ -1,18 +1,14 @@
 //! The options that say how node links are found.
 
-use crate::console::{Console, count};
-use crate::gold::Gold;
-use crate::training::{self, WordSource};
-use crate::{Failure, files};
+use super::{Gold, WordSource, values};
+use crate::console::Console;
+use crate::{Failure, load};
 use std::borrow::Borrow;
 use std::path::PathBuf;
 use treelink::corpus::ParallelTreebank;
-use treelink::format::{Output, ReadOptions};
+use treelink::format::ReadOptions;
 use treelink::nodes::{Exact, Greedy, PublishedScore, Skip};
-use treelink::pipeline::{AlignOptions, Linker, Model, Role, Scoring, Summary, Words};
-
-/// So many conflicts, or pairs, are named in a warning.
-const NAMED: usize = 5;
+use treelink::pipeline::{AlignOptions, Collection, Linker, Model, Role, Scoring, Words};
 
 /// How links are found.
 #[derive(clap::Args)]
@@ -20,7 +16,7 @@ const NAMED: usize = 5;
 pub struct Method {
     /// Make only links that score above this; higher gives precision, lower gives recall
     /// [default: 0.38; with a side of plain text 0.15]
-    #[arg(long, value_name = "SCORE", value_parser = files::share)]
+    #[arg(long, value_name = "SCORE", value_parser = values::share)]
     threshold: Option<f64>,
 
     /// Let a word be linked to several words, as a compound may be
@@ -36,33 +32,29 @@ pub struct Method {
     search: Option<Search>,
 
     /// The exact search gives its best so far after this many steps in a pair [default: 2000000]
-    #[arg(long, value_name = "STEPS")]
+    #[arg(long, value_name = "STEPS", hide_short_help = true)]
     work_bound: Option<u64>,
 
     /// Score the rest again after each link is made
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     rescore: bool,
 
     /// On a tie between conflicting links, pass over 1: those links; 2: all links of their nodes
     /// [default: 2]
-    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2))]
+    #[arg(long, value_name = "1|2", value_parser = clap::value_parser!(u8).range(1..=2), hide_short_help = true)]
     skip: Option<u8>,
 
     /// Link single words only after the phrases, as the calibrated scorer always does between trees
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     span1: bool,
 
     /// Choose among only the first N parses of each n-best list [default: all]
-    #[arg(long, value_name = "N")]
+    #[arg(long, alias = "n-best", value_name = "N")]
     nbest: Option<std::num::NonZeroUsize>,
 
     /// What one unit of a parser's log probability is worth, in links [default: 0.2]
-    #[arg(long, value_name = "WEIGHT", value_parser = weight)]
+    #[arg(long, value_name = "WEIGHT", value_parser = weight, hide_short_help = true)]
     parser_weight: Option<f64>,
-
-    /// Also write the tables that the word links give, as Moses's lex.f2e and lex.e2f
-    #[arg(long, num_args = 2, value_name = "FILE", action = clap::ArgAction::Set, conflicts_with = "model")]
-    save_lexicons: Vec<PathBuf>,
 
     /// Keep these links, and find the rest around them
     #[arg(long, value_name = "FILE", help_heading = "Given links")]
@@ -71,10 +63,6 @@ pub struct Method {
     /// Never make these links
     #[arg(long, value_name = "FILE", help_heading = "Given links")]
     rejected: Option<PathBuf>,
-
-    /// Also list the given links that conflict with each other
-    #[arg(long, value_name = "FILE", help_heading = "Given links")]
-    conflicts: Option<PathBuf>,
 
     #[command(flatten)]
     pub words: WordSource,
@@ -117,26 +105,16 @@ impl Method {
             || self.scorer.is_some()
             || self.search.is_some()
             || self.skip.is_some()
-            || !self.save_lexicons.is_empty()
-            || !self.can_stream()
+            || self.has_given_links()
     }
 
-    /// Whether a saved model can align pairs as they arrive.
-    pub fn can_stream(&self) -> bool {
-        [&self.accepted, &self.rejected, &self.conflicts].iter().all(|file| file.is_none())
-    }
-
-    /// Whether it can learn a large corpus in parts.
-    pub fn takes_parts(&self) -> bool {
-        self.save_lexicons.is_empty() && !matches!(self.options().scoring, Scoring::Published(_))
+    /// Whether links are accepted or rejected.
+    pub fn has_given_links(&self) -> bool {
+        self.accepted.is_some() || self.rejected.is_some()
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.words.inputs().chain(&self.accepted).chain(&self.rejected)
-    }
-
-    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.save_lexicons.iter().chain(&self.conflicts)
     }
 
     /// The saved model, if one is named. Also refuses options that do not go together.
@@ -179,7 +157,7 @@ impl Method {
     pub fn attach(&self, corpus: &mut ParallelTreebank, console: &Console) -> Result<(), Failure> {
         for (file, role) in [(&self.accepted, Role::Accepted), (&self.rejected, Role::Rejected)] {
             if let Some(path) = file {
-                files::read_annotation(path, corpus, console)?.attach(corpus, role)?;
+                load::annotation(path, corpus, console)?.attach(corpus, role)?;
             }
         }
         Ok(())
@@ -218,7 +196,7 @@ impl Method {
         let given = self
             .words
             .given_links(corpus.len(), |pair| corpus.trees(pair).map(|tree| tree.word_count()))?;
-        let training = self.words.training.settings(read);
+        let training = self.words.training().settings(read);
         let words = given.as_deref().map_or(Words::Train(&training), Words::Given);
         Ok(Linker::train(corpus, words, &options, console)?)
     }
@@ -226,101 +204,29 @@ impl Method {
     /// [`Method::linker`], with the scorer fitted to `gold` if that is given.
     pub fn learning_linker<'a>(
         &self,
-        corpus: &mut ParallelTreebank,
+        collection: &mut Collection,
         read: ReadOptions,
         model: Option<&'a Model>,
         gold: &Gold,
         console: &Console,
     ) -> Result<Linker<'a>, Failure> {
-        if gold.is_chosen() && self.options().scoring != Scoring::Calibrated {
-            return Err(Failure::Usage("--gold fits the calibrated scorer, and no other".into()));
-        }
-        if gold.is_chosen() && self.accepted.is_some() {
-            let advice = "put the accepted links into the gold, or learn first with `train --gold`";
-            return Err(Failure::Usage(format!(
-                "--gold would take --accepted for whole pairs; {advice}"
-            )));
-        }
-        let corrected = gold.attach(corpus, console)?;
+        Failure::if_any([
+            (
+                gold.is_chosen() && self.options().scoring != Scoring::Calibrated,
+                "--gold fits the calibrated scorer, and no other",
+            ),
+            (
+                gold.is_chosen() && self.accepted.is_some(),
+                "--gold would take --accepted for whole pairs; put the accepted links into the gold, \
+                 or learn first with `train --gold`",
+            ),
+        ])?;
+        let corrected = gold.attach(collection, console)?;
+        let corpus = &mut collection.corpus;
         let mut linker = self.linker(corpus, read, model, console)?;
         if gold.is_chosen() {
             linker.learn(corpus, &corrected);
         }
         Ok(linker)
     }
-
-    /// Aligns `corpus`, and returns the summary, with the outputs that are still to be committed.
-    pub fn align(
-        &self,
-        corpus: &mut ParallelTreebank,
-        read: ReadOptions,
-        model: Option<&Model>,
-        console: &Console,
-    ) -> Result<(String, Vec<Output>), Failure> {
-        self.align_by(corpus, console, |corpus| self.linker(corpus, read, model, console))
-    }
-
-    /// [`Method::align`], with a linker that is made once the outputs are known to be writable.
-    pub fn align_by<'a>(
-        &self,
-        corpus: &mut ParallelTreebank,
-        console: &Console,
-        linker: impl FnOnce(&mut ParallelTreebank) -> Result<Linker<'a>, Failure>,
-    ) -> Result<(String, Vec<Output>), Failure> {
-        let mut outputs: Vec<_> = self.outputs().map(Output::create).collect::<Result<_, _>>()?;
-        let linker = linker(corpus)?;
-        let summary = linker.align(corpus, console);
-        let (lexicons, conflicts) = outputs.split_at_mut(self.save_lexicons.len());
-        if !lexicons.is_empty() {
-            training::write_lexicons(&linker.glossary(), true, lexicons)?;
-        }
-        for output in conflicts {
-            output.write_items(summary.conflicts.len(), |n, out| {
-                let (pair, [first, second]) = &summary.conflicts[n];
-                *out += &format!("{}\t{first}\t{second}\n", pair + 1);
-            })?;
-        }
-        warn(&summary, console);
-        files::abandon(linker);
-        Ok((describe(&summary), outputs))
-    }
-}
-
-/// Names the given links that conflict, and the pairs in which the search was cut short.
-pub fn warn(summary: &Summary, console: &Console) {
-    for (pair, [first, second]) in summary.conflicts.iter().take(NAMED) {
-        console.report(format_args!(
-            "warning: in pair {}, the given links {first} and {second} conflict; both are kept",
-            pair + 1
-        ));
-    }
-    if summary.conflicts.len() > NAMED {
-        let more = count(summary.conflicts.len() - NAMED, "more such conflict");
-        console.report(format_args!("warning: and {more}; --conflicts FILE lists them all"));
-    }
-    if !summary.cut_short.is_empty() {
-        let named = summary.cut_short.iter().take(NAMED).map(|pair| (pair + 1).to_string());
-        let more = summary.cut_short.get(NAMED).map(|_| "…".into());
-        console.report(format_args!(
-            "warning: the search reached its work bound in {} ({}), whose links are the best found \
-             and not proved to be the best; see --work-bound",
-            count(summary.cut_short.len(), "pair"),
-            named.chain(more).collect::<Vec<_>>().join(", ")
-        ));
-    }
-}
-
-pub fn describe(summary: &Summary) -> String {
-    let mut pairs = count(summary.pairs, "pair");
-    if summary.empty_pairs > 0 {
-        pairs += &format!(" ({} with an empty side)", summary.empty_pairs);
-    }
-    if summary.induced_trees > 0 {
-        pairs += &format!(", {} induced from plain text", count(summary.induced_trees, "tree"));
-    }
-    if summary.later_parses > 0 {
-        pairs += &format!(", {} chosen over the first", count(summary.later_parses, "parse"));
-    }
-    let share = 100.0 * summary.linked_nodes as f64 / summary.nodes.max(1) as f64;
-    format!("{pairs}, {}, {share:.1}% of nodes linked", count(summary.links, "link"))
 }

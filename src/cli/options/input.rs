@@ -1,0 +1,139 @@
+//! The options that name the input and say how it is read.
+
+use super::values;
+use crate::console::Console;
+use crate::{load, oversize};
+use std::path::{Path, PathBuf};
+use treelink::Result;
+use treelink::format::penn::LeafStyle;
+use treelink::format::{Encoding, Format, Input, ReadOptions};
+use treelink::pipeline::{
+    self, Collection, FileOrder, LoadOptions, LoadedText, Pairing, PartSizes, StepCheck,
+};
+
+/// How bytes become text.
+#[derive(clap::Args)]
+pub struct Decoding {
+    /// The encoding of files that are not UTF-8 and do not say, such as latin1 or gbk
+    #[arg(long, value_name = "NAME", value_parser = values::encoding, help_heading = "Input")]
+    encoding: Option<&'static Encoding>,
+}
+
+impl Decoding {
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        Input::open_as(path, self.encoding)
+    }
+}
+
+/// Whether two sides are checked for a slip.
+#[derive(clap::Args)]
+pub struct Step {
+    /// Go on even if sentence lengths say that the sides have slipped out of step
+    #[arg(long, help_heading = "Input")]
+    no_step_check: bool,
+}
+
+impl Step {
+    pub fn check(&self) -> StepCheck {
+        if self.no_step_check { StepCheck::Off } else { StepCheck::On }
+    }
+}
+
+/// How trees are read.
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The format of the input [default: known from its first bytes and its name]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Input")]
+    from: Option<Format>,
+
+    #[command(flatten)]
+    decoding: Decoding,
+
+    /// In Penn brackets, what several words in one bracket are [default: told from the first trees]
+    #[arg(long, value_name = "KIND", ignore_case = true, help_heading = "Input")]
+    leaves: Option<LeafStyle>,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { format: self.from, encoding: self.decoding.encoding, leaves: self.leaves }
+    }
+
+    pub fn load_options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options.read = self.options();
+        options
+    }
+}
+
+/// `SOURCE TARGET`, or files that hold both.
+#[derive(clap::Args)]
+pub struct Corpus {
+    /// A source and a target treebank or tokenised text, or two folders of treebanks; or files that hold both sides
+    /// (jsonl, Stockholm TreeAligner, dublin). Gzip is read as it is, and `-` is standard input
+    #[arg(required = true, value_name = "SOURCE TARGET")]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    reading: Reading,
+
+    /// Which sentences go together [default: position, or a project's own pairs]
+    #[arg(long, value_name = "HOW", ignore_case = true, help_heading = "Input")]
+    pairs: Option<Pairing>,
+
+    /// Which files of two folders go together
+    #[arg(
+        long,
+        value_name = "HOW",
+        default_value = "name",
+        ignore_case = true,
+        help_heading = "Input"
+    )]
+    files: FileOrder,
+
+    #[command(flatten)]
+    step: Step,
+}
+
+impl Corpus {
+    pub fn options(&self) -> LoadOptions {
+        let mut options = self.reading.load_options();
+        (options.pairing, options.file_order) = (self.pairs, self.files);
+        options.step_check = self.step.check();
+        options
+    }
+
+    pub fn load(&self, console: &Console) -> Result<Collection> {
+        load::corpus(&self.paths, &self.options(), console)
+    }
+}
+
+/// Parallel text, or the words of a parallel treebank.
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |argument| argument.help(
+    "Two tokenised text files, or one with `source ||| target` lines, whose tokens may be \
+     form|lemma|tag; or any treebanks that `align` takes. `-` is standard input"
+)))]
+pub struct Sentences {
+    #[command(flatten)]
+    pub corpus: Corpus,
+
+    /// The input is text, even if it looks like trees
+    #[arg(long, help_heading = "Input", conflicts_with = "from")]
+    pub text: bool,
+}
+
+impl Sentences {
+    pub fn load(&self, console: &Console) -> Result<LoadedText> {
+        self.load_first(None, console)
+    }
+
+    /// With `parts`, only the first is read yet.
+    pub fn load_first(&self, parts: Option<PartSizes>, console: &Console) -> Result<LoadedText> {
+        let mut options = self.corpus.options();
+        options.parts = parts;
+        let loaded = pipeline::load_text(&self.corpus.paths, &options, self.text, console)?;
+        loaded.trees.iter().for_each(|trees| oversize::warn(trees, console));
+        Ok(loaded)
+    }
+}
