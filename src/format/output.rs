@@ -5,8 +5,12 @@ use atomic_write_file::AtomicWriteFile;
 use flate2::{Compression, write::GzEncoder};
 use rayon::prelude::*;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::RwLock;
+
+/// Shared by all who have a temporary file with a name.
+static NAMED_FILES: RwLock<()> = RwLock::new(());
 
 /// Where results go. A file is replaced only by [`Output::commit`].
 pub struct Output {
@@ -20,7 +24,42 @@ pub struct Output {
 
 enum Sink {
     File(AtomicWriteFile),
+    /// A file without a name, which is copied to this path at the end.
+    Draft(File, PathBuf),
     Stream(Box<dyn Write + Send>),
+}
+
+impl Sink {
+    /// A temporary file that has a name would outlive Ctrl-C. `AtomicWriteFile` has to give it one on
+    /// macOS, on Windows and on network drives, so there it is used only at the end.
+    fn file(path: PathBuf) -> io::Result<Self> {
+        let file = AtomicWriteFile::open(&path)?;
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0 {
+            return Ok(Self::File(file));
+        }
+        file.discard()?;
+        Self::draft(path)
+    }
+
+    fn draft(path: PathBuf) -> io::Result<Self> {
+        Ok(Self::Draft(tempfile::tempfile_in(path.with_file_name("."))?, path))
+    }
+
+    /// The file, when all that is left is to rename it. A full disk may show no earlier than here.
+    fn settle(self) -> io::Result<Option<AtomicWriteFile>> {
+        let file = match self {
+            Self::File(file) => file,
+            Self::Draft(mut draft, path) => {
+                let mut file = AtomicWriteFile::open(path)?;
+                draft.rewind()?;
+                io::copy(&mut draft, file.as_file_mut())?;
+                file
+            }
+            Self::Stream(_) => return Ok(None),
+        };
+        file.sync_all().map(|()| Some(file))
+    }
 }
 
 impl Output {
@@ -39,7 +78,7 @@ impl Output {
             // Pipes and devices cannot be replaced, and a folder gives its error here.
             Ok(found) if !found.is_file() => File::create(path).map(|f| Sink::Stream(Box::new(f))),
             _ if name.ends_with(std::path::is_separator) => Err(io::ErrorKind::IsADirectory.into()),
-            _ => behind_links(path).and_then(AtomicWriteFile::open).map(Sink::File),
+            _ => behind_links(path).and_then(Sink::file),
         };
         let gzip = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
         Ok(Self {
@@ -108,6 +147,7 @@ impl Output {
         self.written |= !blocks.is_empty();
         let sink: &mut dyn Write = match &mut self.sink {
             Sink::File(file) => file,
+            Sink::Draft(file, _) => file,
             Sink::Stream(stream) => stream,
         };
         let written = blocks.into_iter().try_for_each(|block| sink.write_all(&block?));
@@ -127,23 +167,41 @@ impl Output {
         }
     }
 
-    /// Commits the outputs of one job. A closed pipe among them does not hold the files back.
+    /// Commits the outputs of one job. No file is replaced until all are on the disk, and a closed
+    /// pipe among them does not hold the files back.
     pub fn commit_all(outputs: impl IntoIterator<Item = Self>) -> Result<()> {
-        let (closed, open): (Vec<_>, Vec<_>) =
-            outputs.into_iter().partition(|output| output.closed);
-        open.into_iter().chain(closed).try_for_each(Self::commit)
+        let mut outputs: Vec<_> = outputs.into_iter().collect();
+        for output in outputs.iter_mut().filter(|output| !output.written) {
+            // An empty gzip file still needs its header.
+            output.put(vec![pack(Vec::new(), output.gzip)])?;
+        }
+        let readers = outputs.iter().try_for_each(Self::require_reader);
+        Self::uninterrupted(|| {
+            let mut files = Vec::new();
+            for Self { sink, name, .. } in outputs {
+                files.extend(sink.settle().map_err(Error::io(&name))?.map(|file| (file, name)));
+            }
+            files.into_iter().try_for_each(|(file, name)| file.commit().map_err(Error::io(name)))
+        })
+        .and(readers)
+    }
+
+    /// For work that has temporary files with names. It must not commit an output.
+    pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+        let _shared = NAMED_FILES.read();
+        work()
+    }
+
+    /// Runs `stop` when no thread is putting files in place. A program that ends there, on Ctrl-C for
+    /// example, leaves no temporary file, and no job with only some of its outputs replaced.
+    pub fn between_commits<T>(stop: impl FnOnce() -> T) -> T {
+        let _alone = NAMED_FILES.write();
+        stop()
     }
 
     /// Puts the finished file in place. An `Output` that is dropped leaves the old file as it was.
-    pub fn commit(mut self) -> Result<()> {
-        if !self.written {
-            // An empty gzip file still needs its header.
-            self.put(vec![pack(Vec::new(), self.gzip)])?;
-        }
-        match self.sink {
-            Sink::File(file) => file.commit().map_err(Error::io(&self.name)),
-            Sink::Stream(_) => self.require_reader(),
-        }
+    pub fn commit(self) -> Result<()> {
+        Self::commit_all([self])
     }
 }
 
@@ -166,4 +224,34 @@ fn pack(bytes: Vec<u8>, gzip: bool) -> io::Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(&bytes)?;
     encoder.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draft_has_no_name_until_it_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        let state = || (fs::read_dir(&folder).unwrap().count(), fs::read_to_string(&path).unwrap());
+        fs::write(&path, "old").unwrap();
+        let sink = Sink::draft(path.clone()).unwrap();
+        let mut output = Output { sink, ..Output::new("out", io::sink()) };
+        output.write("new").unwrap();
+        if cfg!(unix) {
+            assert_eq!(state(), (1, "old".into()));
+        }
+        output.commit().unwrap();
+        assert_eq!(state(), (1, "new".into()));
+    }
+
+    #[test]
+    fn an_output_that_fails_at_the_end_holds_the_others_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let full = Output { gzip: true, ..Output::new("full", io::Cursor::new([0; 1])) };
+        let file = Output::create(folder.path().join("out")).unwrap();
+        assert!(Output::commit_all([file, full]).is_err());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
 }
