@@ -1,11 +1,13 @@
 //! All integration tests, in one program so that they link once.
 
 mod check;
+mod cluster;
 mod command;
 mod convert;
 mod encoder;
 mod evaluation;
 mod exact;
+mod faults;
 mod formats;
 mod given;
 mod help;
