@@ -38,7 +38,7 @@ const APERTIUM: &Table = &[
     ("text.lex", concat!("L=spa-cat; < corpus.spa ", tag!())),
     ("corpus.lex train.lex dev.lex", concat!("L=cat-spa; < corpus.cat ", tag!())),
     ("corpus.bil train.bil dev.bil text.bil", "lt-proc -b spa-cat.autobil.bin < text.lex > $F"),
-    ("templates.txt", "treelink templates infer train.bil train.lex -o $F"),
+    ("templates.txt", "treelink templates infer train.bil train.lex --dev dev.bil dev.lex -o $F"),
 ];
 
 /// Every word depends on the first.
