@@ -1,13 +1,11 @@
-//! Seeded inputs. Each file is written as a stream, because a child's peak memory is never reported
-//! as less than its parent's.
+//! Seeded inputs: random trees, and their translations.
 
 use fastrand::Rng;
 use std::fs::{self, File};
 use std::io::{BufWriter, Result, Write};
-use std::path::Path;
 
 /// A kind of corpus. Where it holds a number of pairs, its size is the words of a sentence.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Shape {
     /// Sentences of 2 to 32 words, from a Zipf vocabulary of 50,000.
     Usual,
@@ -25,10 +23,32 @@ pub enum Shape {
     Files,
 }
 
+#[derive(Clone, Copy)]
+struct Token {
+    rank: usize,
+    /// Whether it has the rarer of two spellings.
+    second: bool,
+    /// A word shares this with its translation.
+    origin: u64,
+}
+
+impl Token {
+    fn new(rank: usize, random: &mut Rng) -> Self {
+        Self { rank, second: false, origin: random.u64(..) }
+    }
+
+    fn tag(self) -> &'static str {
+        TAGS[self.rank % TAGS.len()]
+    }
+
+    fn text(self, side: usize) -> String {
+        spelled(self.rank, side) + if self.second { "x" } else { "" }
+    }
+}
+
 #[derive(Clone)]
 enum Node {
-    /// Its rank, and which of two spellings it has.
-    Word(usize, bool),
+    Word(Token),
     Phrase(usize, Vec<Node>),
 }
 use Node::{Phrase, Word};
@@ -39,7 +59,7 @@ const WORDS: usize = 50_000;
 
 impl Shape {
     /// The number of pairs, and the words of each if that is fixed.
-    pub fn extent(self, size: usize) -> (usize, Option<usize>) {
+    fn extent(self, size: usize) -> (usize, Option<usize>) {
         match self {
             Self::Long(pairs) | Self::Flat(pairs) | Self::Deep(pairs) | Self::Crossing(pairs) => {
                 (pairs, Some(size))
@@ -52,10 +72,8 @@ impl Shape {
         let is_rare = |random: &mut Rng, share| self == Self::Vocabulary && random.f64() < share;
         if words == 1 {
             let zipf = (WORDS as f64).powf(random.f64()) as usize;
-            return Word(
-                if is_rare(random, 0.5) { random.usize(WORDS..1 << 30) } else { zipf },
-                false,
-            );
+            let rank = if is_rare(random, 0.5) { random.usize(WORDS..1 << 30) } else { zipf };
+            return Word(Token::new(rank, random));
         }
         let (first, second) = (random.usize(1..words), random.usize(1..words));
         let sizes = match self {
@@ -64,8 +82,8 @@ impl Shape {
             _ if first < second => vec![first, second - first, words - second],
             _ => vec![first, words - first],
         };
-        let label =
-            random.usize(..if is_rare(&mut random.clone(), 0.1) { 1 << 30 } else { LABELS.len() });
+        let labels = if is_rare(random, 0.1) { 1 << 30 } else { LABELS.len() };
+        let label = random.usize(..labels);
         Phrase(label, sizes.into_iter().map(|words| self.tree(words, random)).collect())
     }
 }
@@ -74,12 +92,12 @@ impl Node {
     /// Some words have a second translation, some are dropped or added, and some phrases turn round.
     fn translated(&self, random: &mut Rng) -> Node {
         let Phrase(label, children) = self else {
-            return Word(self.words()[0].0, random.u8(..6) == 0);
+            return Word(Token { second: random.u8(..6) == 0, ..self.words()[0] });
         };
         let mut children: Vec<_> = children.iter().map(|child| child.translated(random)).collect();
         match random.u8(..16) {
             0 if matches!(children[0], Word(..)) => drop(children.remove(0)),
-            1 => children.insert(0, Word(random.usize(1..9), false)),
+            1 => children.insert(0, Word(Token::new(random.usize(1..9), random))),
             _ if *label == 3 => children.swap(0, 1),
             _ => {}
         }
@@ -96,11 +114,11 @@ impl Node {
         Phrase(label, children.collect())
     }
 
-    fn words(&self) -> Vec<(usize, bool)> {
+    fn words(&self) -> Vec<Token> {
         let (mut words, mut open) = (Vec::new(), vec![self]);
         while let Some(node) = open.pop() {
             match node {
-                Word(rank, second) => words.push((*rank, *second)),
+                Word(word) => words.push(*word),
                 Phrase(_, children) => open.extend(children.iter().rev()),
             }
         }
@@ -109,13 +127,11 @@ impl Node {
 
     fn write(&self, side: usize, out: &mut impl Write) -> Result<()> {
         match self {
-            Word(rank, second) => {
-                write!(out, "({} {}", tag(*rank), spelled((*rank, *second), side))?
-            }
+            Word(word) => write!(out, "({} {}", word.tag(), word.text(side))?,
             Phrase(label, children) => {
                 match LABELS.get(*label) {
                     Some(label) => write!(out, "({label} ")?,
-                    None => write!(out, "({} ", spelled((*label, false), 0).to_uppercase())?,
+                    None => write!(out, "({} ", spelled(*label, 0).to_uppercase())?,
                 }
                 children.iter().try_for_each(|child| child.write(side, out))?;
             }
@@ -124,23 +140,22 @@ impl Node {
     }
 }
 
-fn tag(rank: usize) -> &'static str {
-    TAGS[rank % TAGS.len()]
-}
-
 /// Commoner words are shorter, and the two sides share no consonant.
-fn spelled((rank, second): (usize, bool), side: usize) -> String {
+fn spelled(rank: usize, side: usize) -> String {
     let consonants = [b"bdfghjkl", b"mnprstvz"][side];
     let digits = std::iter::successors(Some(rank), |rest| Some(rest / 40).filter(|&rest| rest > 0));
     let letters = digits.flat_map(|rest| [consonants[rest % 8], b"aeiou"[rest % 40 / 8]]);
-    letters.chain(second.then_some(b'x')).map(char::from).collect()
+    letters.map(char::from).collect()
 }
 
-/// Writes the input called `name` into `folder`, if it is one that is generated.
-pub fn file(folder: &Path, name: &str, shape: Shape, size: usize) -> Result<()> {
+/// What [`file`] can write.
+pub const FILES: &str = "s/ t/ s.penn t.penn s.nbest t.nbest s.conllu t.conllu s.bil t.lex \
+                         system.txt reference.txt text.spa text.cat true.align";
+
+pub fn file(name: &str, shape: Shape, size: usize) -> Result<()> {
     let (pairs, words) = shape.extent(size);
     let side = usize::from(!name.starts_with("s.") && name != "s/" && name != "text.spa");
-    let write = |path: &Path, mut pairs: std::ops::Range<usize>| {
+    let write = |path: &str, mut pairs: std::ops::Range<usize>| {
         let mut out = BufWriter::new(File::create(path)?);
         pairs.try_for_each(|pair| {
             let random = &mut Rng::with_seed(pair as u64);
@@ -149,6 +164,14 @@ pub fn file(folder: &Path, name: &str, shape: Shape, size: usize) -> Result<()> 
             if name == "system.txt" {
                 random.u64(..);
             }
+            if name == "true.align" {
+                let target = tree.translated(random).words();
+                for (i, word) in tree.words().iter().enumerate() {
+                    let j = target.iter().position(|other| other.origin == word.origin);
+                    j.into_iter().try_for_each(|j| write!(out, "{i}-{j} "))?;
+                }
+                return writeln!(out);
+            }
             if side == 1 && name != "t.lex" {
                 tree = tree.translated(random);
             }
@@ -156,18 +179,13 @@ pub fn file(folder: &Path, name: &str, shape: Shape, size: usize) -> Result<()> 
         })?;
         out.flush()
     };
-    match name {
-        "s/" | "t/" => {
-            fs::create_dir(folder.join(name))?;
-            let path = |first| folder.join(format!("{name}{first}.penn"));
-            (0..pairs).step_by(2).try_for_each(|first| write(&path(first), first..first + 2))
-        }
-        "s.penn" | "t.penn" | "s.nbest" | "t.nbest" | "s.conllu" | "t.conllu" | "s.bil"
-        | "t.lex" | "system.txt" | "reference.txt" | "text.spa" | "text.cat" => {
-            write(&folder.join(name), 0..pairs)
-        }
-        _ => Ok(()),
+    if !name.ends_with('/') {
+        return write(name, 0..pairs);
     }
+    fs::create_dir(name)?;
+    (0..pairs)
+        .step_by(2)
+        .try_for_each(|first| write(&format!("{name}{first}.penn"), first..first + 2))
 }
 
 fn sentence(
@@ -180,7 +198,7 @@ fn sentence(
 ) -> Result<()> {
     let (words, random) = (tree.words(), &mut Rng::with_seed(!(pair as u64)));
     match name.rsplit('.').next().unwrap_or_default() {
-        "txt" => words.iter().try_for_each(|&word| write!(out, "{} ", spelled(word, side)))?,
+        "txt" => words.iter().try_for_each(|&word| write!(out, "{} ", word.text(side)))?,
         "nbest" => (1..=5).try_for_each(|rank| {
             write!(out, "-{rank}.0\t")?;
             tree.clone().flattened(random).write(side, out)?;
@@ -197,7 +215,7 @@ fn sentence(
                 chain.windows(2).for_each(|link| heads[link[1]] = link[0] + 1);
             }
             for ((n, &word), head) in (1..).zip(&words).zip(heads) {
-                let (form, tag) = (spelled(word, side), tag(word.0));
+                let (form, tag) = (word.text(side), word.tag());
                 writeln!(out, "{n}\t{form}\t{form}\t{tag}\t_\t_\t{head}\tdep\t_\t_")?;
             }
         }
@@ -205,9 +223,9 @@ fn sentence(
         "bil" | "lex" => {
             for phrase in words.chunks(4).map(|words| [words[0], words[words.len() - 1]]) {
                 let [[noun, adjective], [nom, adjectif]] =
-                    [0, 1].map(|side| phrase.map(|word| spelled(word, side)));
+                    [0, 1].map(|side| phrase.map(|word| word.text(side)));
                 let (gender, number) =
-                    (["m", "f"][phrase[0].0 % 2], ["sg", "pl"][random.usize(..2)]);
+                    (["m", "f"][phrase[0].rank % 2], ["sg", "pl"][random.usize(..2)]);
                 let tags = format!("<{gender}><{number}>");
                 match side {
                     0 => write!(

@@ -52,6 +52,10 @@ struct Options {
 
     #[arg(long, hide = true)]
     entry: Option<String>,
+
+    /// The generator runs as a child, because no child's peak memory is less than its parent's.
+    #[arg(long, hide = true)]
+    generate: Option<String>,
 }
 
 /// One input at one size, with its files.
@@ -77,10 +81,17 @@ impl Bench<'_> {
             command.args(job.split(' ').map(|word| if word == "ENCODER" { encoder } else { word }));
         }
         reads.split(' ').try_for_each(|word| self.provide(word))?;
-        // A review would go on from its earlier work.
-        if !written.is_empty() && self.folder.join(written).is_file() {
-            fs::remove_file(self.folder.join(written))?;
-        }
+        // A review would go on from its earlier work, and later jobs must not read half a folder.
+        let remove = || match self.folder.join(written) {
+            path if written.is_empty() || !path.exists() => Ok(()),
+            path if path.is_dir() => fs::remove_dir_all(path),
+            path => fs::remove_file(path),
+        };
+        remove()?;
+        self.measure(&mut command).or_else(|error| remove().and(Err(error)))
+    }
+
+    fn measure(&self, command: &mut Command) -> Result<Cost> {
         measure::run(command.current_dir(&self.folder), Duration::from_secs(self.options.limit))
     }
 
@@ -92,17 +103,28 @@ impl Bench<'_> {
         } else if let Some(maker) = jobs::maker(name) {
             self.run(maker).map(drop).map_err(|error| Error::other(format!("{maker}: {error}")))
         } else if let Some(path) = real.filter(|_| self.shape == Shape::Usual) {
-            let mut out = BufWriter::new(File::create(self.folder.join(name))?);
-            lines(path)?.take(self.size).try_for_each(|line| writeln!(out, "{}", line?))?;
-            out.flush()
+            head(path, self.size, &self.folder.join(name))
+        } else if name == "test.txt" {
+            self.provide("s.txt")?;
+            head(&self.folder.join("s.txt"), 50, &self.folder.join(name))
+        } else if generate::FILES.split(' ').any(|file| file == name) {
+            let order = serde_json::to_string(&(name, self.shape, self.size))?;
+            self.measure(Command::new(std::env::current_exe()?).args(["--generate", &order]))
+                .map(drop)
         } else {
-            generate::file(&self.folder, name, self.shape, self.size)
+            Ok(())
         }
     }
 }
 
 fn lines(path: &Path) -> Result<impl Iterator<Item = Result<String>>> {
     Ok(BufReader::new(File::open(path)?).lines())
+}
+
+fn head(from: &Path, count: usize, to: &Path) -> Result<()> {
+    let mut out = BufWriter::new(File::create(to)?);
+    lines(from)?.take(count).try_for_each(|line| writeln!(out, "{}", line?))?;
+    out.flush()
 }
 
 /// Rewrites the real corpus with one tree a line, and returns its number of pairs.
@@ -149,8 +171,13 @@ fn time_all(mut options: Options) -> Result<usize> {
                 continue;
             }
             let time = |size| {
-                Bench { options, shape, size, folder: root.join(format!("{input}-{size}")) }
-                    .run(job)
+                Bench {
+                    options,
+                    shape,
+                    size,
+                    folder: root.join(format!("{shape:?}-{size}").replace(['(', ')'], "")),
+                }
+                .run(job)
             };
             let row = || {
                 let small = (shape == Shape::Usual).then(|| time(100)).transpose()?;
@@ -190,6 +217,11 @@ fn main() -> std::result::Result<ExitCode, Box<dyn std::error::Error>> {
     let options = Options::parse();
     if let Some(entry) = &options.entry {
         library::call(entry)?;
+    } else if let Some(order) = &options.generate {
+        let (name, shape, size): (String, _, _) = serde_json::from_str(order)?;
+        // It recurses into deep trees.
+        let thread = std::thread::Builder::new().stack_size(1 << 30);
+        thread.spawn(move || generate::file(&name, shape, size))?.join().expect("no panic")?;
     } else if options.bench
         && let failures @ 1.. = time_all(options)?
     {
