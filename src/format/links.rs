@@ -8,7 +8,8 @@ use super::records::{self, Record, each_line};
 use crate::corpus::{Author, LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::error::{Error, Fault, Result, shorten};
 use crate::tree::{NodeId, Span, Tree, Yields};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
 
 /// Appends the line of one pair. Links to nodes without overt words have no span, and are left out.
 pub fn write(trees: [&Tree; 2], links: &[NodeLink], out: &mut String) {
@@ -96,10 +97,13 @@ fn read_some(input: Input, corpus: &ParallelTreebank, settles: bool) -> Result<V
     Ok(lines)
 }
 
+/// A yield as runs of sentence offsets. Nearly all are one run.
+type Blocks = SmallVec<[Span; 2]>;
+
 /// A link as it is written.
 struct Written<'a> {
     item: &'a str,
-    blocks: [Vec<Span>; 2],
+    blocks: [Blocks; 2],
     kind: LinkKind,
     score: f32,
 }
@@ -162,7 +166,8 @@ fn settle<'a>(trees: [&Tree; 2], links: &[Written<'a>]) -> Result<[Tree; 2], (&'
             _ => None,
         });
         own.settled(spans, other).map_err(|[first, second]| {
-            let item = links.iter().find(|link| link.blocks[side] == [second]).unwrap_or(&links[0]);
+            let item =
+                links.iter().find(|link| link.blocks[side][..] == [second]).unwrap_or(&links[0]);
             let (start, end) = (first.start, first.end);
             (
                 item.item,
@@ -199,7 +204,7 @@ pub fn transfer(links: &mut PairLinks, from: [&Tree; 2], to: [&Tree; 2]) -> Resu
     let (yields, nodes) = (from.map(Yields::new), to.map(NodeIndex::new));
     let moved = |old: [NodeId; 2]| {
         let [source, target] = [0, 1]
-            .map(|side| nodes[side].find(&yields[side].blocks(old[side]).collect::<Vec<_>>()));
+            .map(|side| nodes[side].find(&yields[side].blocks(old[side]).collect::<Blocks>()));
         Some([source?, target?])
     };
     for links in [&mut links.nodes, &mut links.rejected] {
@@ -216,7 +221,7 @@ pub fn transfer(links: &mut PairLinks, from: [&Tree; 2], to: [&Tree; 2]) -> Resu
     Ok(())
 }
 
-fn read_blocks(text: &str) -> Option<Vec<Span>> {
+fn read_blocks(text: &str) -> Option<Blocks> {
     let block = |block: &str| {
         let (start, end) = block.split_once(':')?;
         Some(Span { start: start.parse().ok()?, end: end.parse().ok()? })
@@ -226,15 +231,16 @@ fn read_blocks(text: &str) -> Option<Vec<Span>> {
 
 /// The node that each yield of a tree stands for.
 struct NodeIndex {
-    nodes: HashMap<Vec<Span>, NodeId>,
+    nodes: HashMap<Blocks, NodeId>,
     words: usize,
 }
 
 impl NodeIndex {
     fn new(tree: &Tree) -> Self {
         let yields = Yields::new(tree);
-        let nodes = yields.constituents().map(|node| (yields.blocks(node).collect(), node));
-        Self { nodes: nodes.collect(), words: yields.word_count() }
+        let mut nodes = HashMap::with_capacity(tree.len());
+        nodes.extend(yields.constituents().map(|node| (yields.blocks(node).collect(), node)));
+        Self { nodes, words: yields.word_count() }
     }
 
     fn find(&self, blocks: &[Span]) -> Option<NodeId> {

@@ -121,16 +121,12 @@ impl Report {
             (Self::default(), HashMap::<(bool, &str), LabelCount>::default());
         for &(line, tree) in trees {
             let words = tree.word_count();
-            let has_gap = || {
-                let yields = Yields::new(tree);
-                tree.nodes().any(|node| !tree.is_leaf(node) && yields.blocks(node).nth(1).is_some())
-            };
             report.trees += 1;
             report.words += words;
             report.failed_parses += usize::from(tree.is_empty());
             report.longest = report.longest.max(words);
             report.deepest = report.deepest.max(tree.depth());
-            report.discontinuous += usize::from(tree.is_reordered() && has_gap());
+            report.discontinuous += usize::from(tree.is_reordered() && Yields::new(tree).has_gap());
             for node in tree.nodes() {
                 if tree.is_empty_element(node) {
                     report.empty_elements += 1;

@@ -7,6 +7,7 @@ use crate::format::stockholm::{self, Naming};
 use crate::format::{Notes, Output, TreeFormat, Writer, dublin, jsonl, links};
 use crate::tree::Tree;
 use crate::{Error, Result};
+use rayon::prelude::*;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -112,27 +113,41 @@ impl Saving {
     /// Writes each file and puts it in place. `others` are the job's other outputs, written already;
     /// none is put in place unless the first file could be written. Returns what the format could not
     /// carry.
-    pub fn save(&self, collection: &Collection, mut others: Vec<Output>) -> Result<Notes> {
-        let (corpus, mut notes) = (&collection.corpus, Notes::default());
-        for file in &self.files {
-            let documents = &collection.documents[file.documents.clone()];
-            let pairs = documents[0].pairs.start..documents[documents.len() - 1].pairs.end;
-            let mut outputs = vec![Output::create(&file.path)?];
-            if self.format == PairFormat::Stockholm {
-                outputs[0].write(&project_text(collection, &documents[0], file)?)?;
-                let links = &corpus.links()[pairs.clone()];
-                notes.drop("rejected links", links.iter().map(|links| links.rejected.len()).sum());
-            } else {
-                notes.merge(&write_pairs(corpus, pairs.clone(), self.format, &mut outputs[0])?);
-            }
-            for (side, path) in file.treebanks.iter().flatten().enumerate() {
-                let trees = &corpus.sides()[side].trees[pairs.clone()];
-                let mut output = Output::create(path)?;
-                notes.merge(&write_some(trees, TreeFormat::TigerXml, false, &mut output)?);
-                outputs.push(output);
-            }
-            Output::commit_all(outputs.into_iter().rev().chain(others.drain(..)))?;
+    pub fn save(&self, collection: &Collection, others: Vec<Output>) -> Result<Notes> {
+        let Some((first, rest)) = self.files.split_first() else { return Ok(Notes::default()) };
+        let mut notes = self.save_one(collection, first, others)?;
+        // Small files spend their time waiting for the disk, and can wait together.
+        let rest = rest.par_iter().map(|file| self.save_one(collection, file, Vec::new()));
+        for saved in rest.collect::<Vec<_>>() {
+            notes.merge(&saved?);
         }
+        Ok(notes)
+    }
+
+    fn save_one(
+        &self,
+        collection: &Collection,
+        file: &Planned,
+        others: Vec<Output>,
+    ) -> Result<Notes> {
+        let (corpus, mut notes) = (&collection.corpus, Notes::default());
+        let documents = &collection.documents[file.documents.clone()];
+        let pairs = documents[0].pairs.start..documents[documents.len() - 1].pairs.end;
+        let mut outputs = vec![Output::create(&file.path)?];
+        if self.format == PairFormat::Stockholm {
+            outputs[0].write(&project_text(collection, &documents[0], file)?)?;
+            let links = &corpus.links()[pairs.clone()];
+            notes.drop("rejected links", links.iter().map(|links| links.rejected.len()).sum());
+        } else {
+            notes.merge(&write_pairs(corpus, pairs.clone(), self.format, &mut outputs[0])?);
+        }
+        for (side, path) in file.treebanks.iter().flatten().enumerate() {
+            let trees = &corpus.sides()[side].trees[pairs.clone()];
+            let mut output = Output::create(path)?;
+            notes.merge(&write_some(trees, TreeFormat::TigerXml, false, &mut output)?);
+            outputs.push(output);
+        }
+        Output::commit_all(outputs.into_iter().rev().chain(others))?;
         Ok(notes)
     }
 }

@@ -1,6 +1,9 @@
 //! Making a discontinuous tree continuous, with its words in the same order.
 
 use super::{EDGE, NodeId, Sketch, Tree, TreeBuilder};
+use petgraph::unionfind::UnionFind;
+use smallvec::SmallVec;
+use std::cmp::Reverse;
 
 /// A continuous tree, and how it differs from the one that it came from.
 #[derive(Debug, Clone)]
@@ -15,8 +18,19 @@ pub struct Raised {
     pub split: usize,
 }
 
-/// A part with the range of leaves that it covers.
-type Piece = (usize, usize, usize);
+/// The length and the start of a run of leaves. The longest is the greatest, and then the first.
+type Block = (usize, Reverse<usize>);
+
+/// What is known of a phrase once all below it are done.
+#[derive(Clone, Default)]
+struct Below {
+    leaves: usize,
+    longest: Block,
+    /// The position of each head.
+    heads: SmallVec<[usize; 2]>,
+    /// The positions that first share a phrase with the next one here.
+    joints: SmallVec<[usize; 4]>,
+}
 
 /// First, punctuation that hangs from the root moves under the lowest phrase with words on both
 /// sides of it, since it alone breaks most phrases. Then each phrase that still has a gap keeps the
@@ -24,33 +38,49 @@ type Piece = (usize, usize, usize);
 pub fn raise(tree: &Tree) -> Raised {
     let mut sketch = Sketch::of(tree);
     let lowered = lower_punctuation(tree, &mut sketch);
-    let mut pieces: Vec<Vec<Piece>> = vec![Vec::new(); tree.len()];
-    for (leaf, part) in sketch.parts.iter().enumerate() {
-        if let (Some(word), Some(parent)) = (&part.word, part.parent) {
-            pieces[parent].push((word.position, word.position + 1, leaf));
+    let leaves: Vec<_> = tree.leaves().map(|leaf| leaf as usize).collect();
+    let mut below = vec![Below::default(); tree.len()];
+    let parent = |leaf: usize| sketch.parts[leaf].parent.unwrap_or(0) as NodeId;
+    let neighbours = leaves.windows(2).map(|pair| [parent(pair[0]), parent(pair[1])]);
+    for (position, phrase) in common_ancestors(tree, neighbours).into_iter().enumerate() {
+        below[phrase as usize].joints.push(position);
+    }
+    let hand_up = |above: &mut Below, part: usize, start, leaves, longest| {
+        (above.leaves, above.longest) = (above.leaves + leaves, above.longest.max(longest));
+        let edge = tree.attribute(Some(part as NodeId), EDGE);
+        above.heads.extend(edge.filter(|edge| edge.eq_ignore_ascii_case("HD")).map(|_| start));
+    };
+    let mut blocks: Vec<Block> = (0..leaves.len()).map(|start| (1, Reverse(start))).collect();
+    for (position, &leaf) in leaves.iter().enumerate() {
+        if let Some(parent) = sketch.parts[leaf].parent {
+            hand_up(&mut below[parent], leaf, position, 1, blocks[position]);
         }
     }
-    let mut split = Vec::new();
+    // From the bottom up, blocks only ever merge. Each is a row of parts that await their parent,
+    // and `waiting` has the part that starts at each position, with its end.
+    let (mut merged, mut split) = (UnionFind::new(leaves.len()), Vec::new());
+    let mut waiting: Vec<_> = leaves.into_iter().zip(1..).collect();
     for phrase in tree.nodes().rev().filter(|&node| !tree.is_leaf(node)).map(|node| node as usize) {
-        let mut own = std::mem::take(&mut pieces[phrase]);
-        own.sort_unstable();
-        let is_head = |&(.., part): &Piece| {
-            let edge = tree.attribute(Some(part as NodeId), EDGE);
-            sketch.parts[part].parent == Some(phrase)
-                && edge.is_some_and(|edge| edge.eq_ignore_ascii_case("HD"))
-        };
-        let blocks = || own.chunk_by(|a, b| a.1 == b.0);
-        let extent = |block: &[Piece]| (block[0].0, block[block.len() - 1].1);
-        let rank =
-            |block: &&[Piece]| (block.iter().any(is_head), extent(block).1 - extent(block).0);
-        let kept = blocks().rev().max_by_key(rank).expect("a phrase has a leaf");
-        let (start, end) = extent(kept);
-        if let Some(parent) = sketch.parts[phrase].parent {
-            pieces[parent].push((start, end, phrase));
-            pieces[parent].extend(own.iter().filter(|piece| !(start..end).contains(&piece.0)));
+        let Below { leaves, mut longest, heads, joints } = std::mem::take(&mut below[phrase]);
+        for joint in joints {
+            let [left, right] =
+                [joint, joint + 1].map(|position| blocks[merged.find_mut(position)]);
+            let both = (left.0 + right.0, left.1);
+            merged.union(joint, joint + 1);
+            (blocks[merged.find_mut(joint)], longest) = (both, longest.max(both));
         }
-        split.extend((kept.len() < own.len()).then_some(phrase));
-        kept.iter().for_each(|&(.., part)| sketch.parts[part].parent = Some(phrase));
+        let headed = heads.into_iter().map(|head| blocks[merged.find_mut(head)]).max();
+        let (length, Reverse(start)) = headed.unwrap_or(longest);
+        let mut position = start;
+        while position < start + length {
+            let (part, end) = waiting[position];
+            (sketch.parts[part].parent, position) = (Some(phrase), end);
+        }
+        waiting[start] = (phrase, position);
+        split.extend((length < leaves).then_some(phrase));
+        if let Some(parent) = sketch.parts[phrase].parent {
+            hand_up(&mut below[parent], phrase, start, leaves, longest);
+        }
     }
     let (tree, mut nodes) =
         sketch.build(&mut TreeBuilder::default()).expect("raising makes no cycle");
@@ -59,26 +89,35 @@ pub fn raise(tree: &Tree) -> Raised {
 }
 
 fn lower_punctuation(tree: &Tree, sketch: &mut Sketch<'_>) -> usize {
-    let parents = tree.parents();
-    let hangs = |leaf: NodeId| {
-        parents[leaf as usize] == Some(0) && !tree.word(leaf).chars().any(char::is_alphanumeric)
+    let hangs = |&leaf: &NodeId| {
+        sketch.parts[leaf as usize].parent == Some(0)
+            && !tree.word(leaf).chars().any(char::is_alphanumeric)
     };
-    let (mut lowered, mut left, mut marks) = (0, None, Vec::new());
-    for leaf in tree.leaves() {
-        if hangs(leaf) {
-            marks.push(leaf as usize);
-            continue;
+    let leaves: Vec<_> = tree.leaves().collect();
+    let others: Vec<_> = (0..leaves.len()).filter(|&position| !hangs(&leaves[position])).collect();
+    let gaps = || others.windows(2).filter(|pair| pair[0] + 1 < pair[1]);
+    let phrases = common_ancestors(tree, gaps().map(|gap| [leaves[gap[0]], leaves[gap[1]]]));
+    let mut lowered = 0;
+    for (gap, phrase) in gaps().zip(phrases).filter(|&(_, phrase)| phrase != 0) {
+        for &mark in &leaves[gap[0] + 1..gap[1]] {
+            sketch.parts[mark as usize].parent = Some(phrase as usize);
+            lowered += 1;
         }
-        if !marks.is_empty() {
-            let mut above = std::iter::successors(left, |&node: &NodeId| parents[node as usize]);
-            let common = above.find(|&node| (node..tree.end(node)).contains(&leaf));
-            if let Some(phrase) = common.filter(|&phrase| phrase != 0) {
-                lowered += marks.len();
-                marks.iter().for_each(|&mark| sketch.parts[mark].parent = Some(phrase as usize));
-            }
-            marks.clear();
-        }
-        left = Some(leaf);
     }
     lowered
+}
+
+/// For each pair, the lowest node that is or dominates both.
+fn common_ancestors(tree: &Tree, pairs: impl Iterator<Item = [NodeId; 2]>) -> Vec<NodeId> {
+    let mut asked: Vec<_> = pairs.zip(0..).map(|([a, b], n)| (a.max(b), a.min(b), n)).collect();
+    asked.sort_unstable();
+    let (mut common, mut path, mut next) = (vec![0; asked.len()], Vec::new(), 0);
+    for (later, earlier, n) in asked {
+        for node in std::mem::replace(&mut next, later + 1)..=later {
+            while path.pop_if(|above| tree.end(*above) <= node).is_some() {}
+            path.push(node);
+        }
+        common[n] = path[path.partition_point(|&above| above <= earlier) - 1];
+    }
+    common
 }

@@ -116,6 +116,21 @@ impl<'a> Yields<'a> {
         blocks.next().filter(|_| blocks.next().is_none())
     }
 
+    /// Whether any phrase has a gap between its words. Takes time linear in the tree.
+    pub fn has_gap(&self) -> bool {
+        // The first and the last sentence offset under each node.
+        let mut extents = vec![(u32::MAX, 0); self.tree.len()];
+        self.tree.nodes().rev().filter(|&node| !self.span(node).is_empty()).any(|node| {
+            let (span, below) = (self.span(node), self.tree.children(node));
+            let offset = self.offset(span.start);
+            let (first, last) = below
+                .map(|child| extents[child as usize])
+                .fold((offset, offset), |all, child| (all.0.min(child.0), all.1.max(child.1)));
+            extents[node as usize] = (first, last);
+            (last - first) as usize >= span.len()
+        })
+    }
+
     /// The node that stands for each distinct yield, in preorder: the top of its unary chain,
     /// below any wrapper root. Nodes over empty elements alone are left out.
     pub fn constituents(&self) -> impl Iterator<Item = NodeId> + '_ {

@@ -12,6 +12,7 @@ mod formats;
 mod given;
 mod help;
 mod jsonl;
+mod large;
 mod layers;
 mod links;
 mod manual;
