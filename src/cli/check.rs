@@ -2,7 +2,7 @@
 
 use crate::console::{Console, count};
 use crate::options::Reading;
-use crate::{Failure, files, load};
+use crate::{Failure, files, is_closed_pipe, load};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
@@ -72,14 +72,19 @@ impl Arguments {
             self.check_step(&mut results);
         }
         console.clear();
-        output.write_items(results.len(), |n, out| match self.json {
+        let written = output.write_items(results.len(), |n, out| match self.json {
             true => *out += &format!("{}\n", to_json(&results[n])),
             false => describe(&results[n], out).expect("a string takes any text"),
-        })?;
-        output.commit()?;
+        });
+        let written = written.and_then(|()| output.commit());
 
         let sum = |figure: fn(&Checked) -> usize| results.iter().map(figure).sum();
         let faults = sum(|checked| checked.report.faults.len() + checked.errors.len());
+        // The exit code tells of faults even if nobody reads the report.
+        if faults > 0 && written.as_ref().is_err_and(is_closed_pipe) {
+            return Err(Failure::Reported);
+        }
+        written?;
         let (trees, words) =
             (sum(|checked| checked.report.trees), sum(|checked| checked.report.words));
         let figures =
