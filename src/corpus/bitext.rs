@@ -85,6 +85,11 @@ impl Bitext {
         Self { similarities, ..self }
     }
 
+    /// Whether an encoder has read it.
+    pub fn is_encoded(&self) -> bool {
+        !self.similarities.is_empty()
+    }
+
     /// What an encoder says about the words of one pair.
     pub fn similarities(&self, pair: usize) -> Option<&Similarities> {
         self.similarities.get(pair).filter(|cells| !cells.is_empty())

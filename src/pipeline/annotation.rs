@@ -163,6 +163,7 @@ impl Annotation {
             for link in unconfirmed.filter(|_| role == Role::Gold && self.lines.is_some()) {
                 link.author = Author::Treelink;
             }
+            drop_rejected_twins(&mut links, corpus.trees(pair));
             corrected.extend(links.is_corrected().then_some(pair));
             take_on(&mut corpus.links_mut()[pair], links, role);
             if let Some(link) = contradiction(corpus, pair).filter(|_| role != Role::Links) {
@@ -173,6 +174,17 @@ impl Annotation {
             }
         }
         Ok(corrected)
+    }
+}
+
+/// Who keeps one of two links within the same unary chains has not ruled out their words.
+fn drop_rejected_twins(links: &mut PairLinks, trees: [&Tree; 2]) {
+    if !links.rejected.is_empty() {
+        let yields = trees.map(Yields::new);
+        let kept: Vec<_> = links.kept().map(|link| (link.nodes(), link.spans(&yields))).collect();
+        links.rejected.retain(|link| {
+            !kept.iter().any(|(nodes, spans)| *nodes != link.nodes() && *spans == link.spans(&yields))
+        });
     }
 }
 

@@ -62,6 +62,7 @@ impl NodeModel {
         let habits = (options.scoring == Scoring::Calibrated || !corpus.is_settled())
             .then(|| habits(corpus, sentences));
         let mut model = Self::new(options, habits.unwrap_or_default(), &labels.unwrap_or_default());
+        model.weights = built_in(sentences.bitext.is_encoded());
         if let Scoring::Published(_) = options.scoring {
             model.lexicon = tables.map_or_else(
                 || words::glossary(sentences.words, sentences.bitext).counts.lexicon(0),
@@ -73,7 +74,7 @@ impl NodeModel {
 
     pub fn saved(saved: &Model, options: &AlignOptions) -> Self {
         let mut model = Self::new(options, saved.habits().clone(), &saved.labels());
-        model.weights = saved.weights().cloned().unwrap_or_default();
+        model.weights = saved.weights().cloned().unwrap_or_else(|| built_in(saved.encoder().is_some()));
         if let Scoring::Published(_) = options.scoring {
             model.lexicon = saved.glossary().counts.lexicon(0);
             model.vocabularies = Some(saved.glossary().vocabularies.clone());
@@ -126,6 +127,10 @@ impl NodeModel {
             parses: (*parses, &calibrated),
         })
     }
+}
+
+fn built_in(has_encoder: bool) -> Weights {
+    if has_encoder { Weights::with_encoder() } else { Weights::default() }
 }
 
 /// The entries whose words `bitext` has.
@@ -209,5 +214,5 @@ pub(super) fn fit_weights(
     };
     let sample = pairs.par_iter().step_by(pairs.len().div_ceil(GOLD_SAMPLE).max(1));
     let lessons = sample.filter(|&&pair| !bitext.words(pair)[0].is_empty()).map(lessons);
-    lessons.reduce(Lessons::default, Lessons::merge).fit(&Weights::default(), Penalties::default())
+    lessons.reduce(Lessons::default, Lessons::merge).fit(&built_in(bitext.is_encoded()), Penalties::default())
 }

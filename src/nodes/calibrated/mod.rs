@@ -59,6 +59,15 @@ impl Default for Weights {
 }
 
 impl Weights {
+    /// The built-in set for word evidence from an encoder.
+    pub fn with_encoder() -> Self {
+        let mut weights = Self::default();
+        for (kind, column) in weights.features[..3].iter_mut().enumerate() {
+            *column = built_in::WITH_ENCODER.iter().map(|row| row.1[kind]).collect();
+        }
+        weights
+    }
+
     /// Where a fit without any prior knowledge starts.
     pub fn zero() -> Self {
         Self { features: std::array::from_fn(|_| vec![0.0; FEATURES]), cues: Default::default() }
@@ -126,5 +135,6 @@ mod tests {
         let (&names, _) =
             Features::new(&survey, &habits, &survey.hypotheses).of(&survey.hypotheses[0]);
         assert_eq!(names, built_in::WEIGHTS.map(|(name, _)| name));
+        assert_eq!(names, built_in::WITH_ENCODER.map(|(name, _)| name));
     }
 }

@@ -4,7 +4,7 @@ use super::Review;
 use super::work::Work;
 use crate::corpus::{Author, LinkKind, NodeLink};
 use crate::format::journal::{Change, Edit, Entry};
-use crate::tree::NodeId;
+use crate::tree::{NodeId, Yields};
 use crate::{Error, Result};
 use std::hash::BuildHasher;
 use std::time::SystemTime;
@@ -138,8 +138,11 @@ impl Review {
                 let given = self.given.get(&pair).into_iter().flat_map(|given| &given.nodes);
                 let given =
                     given.filter(|link| link.author != Author::Treelink).map(NodeLink::nodes);
+                // Two links within the same unary chains are shown as one.
+                let yields = trees.map(Yields::new);
+                let spans = |nodes: [NodeId; 2]| [0, 1].map(|side| yields[side].span(nodes[side]));
                 let dropped = given.filter(|nodes| {
-                    !verdicts.contains_key(nodes) && links.iter().all(|link| link.nodes() != *nodes)
+                    !verdicts.contains_key(nodes) && links.iter().all(|link| spans(link.nodes()) != spans(*nodes))
                 });
                 let rejected = dropped.map(|nodes| Change::Reject { nodes });
                 accepted.chain(rejected).chain([Change::Finish]).collect()

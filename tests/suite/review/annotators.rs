@@ -79,3 +79,17 @@ fn half_done_pairs_of_an_export_are_not_compared() {
         assert_mentions(&run.err, &[" on 1 pair,"]);
     }
 }
+
+#[test]
+fn one_of_two_links_within_a_unary_chain_can_be_rejected() {
+    let scratch = Scratch::new();
+    scratch.write("s", "(S (P (A a)) (B b))");
+    scratch.write("t", "(S (P (A a)) (B b))");
+    let served = Served::new(&scratch, "s t");
+    for action in [accept(1, 1, "good"), reject(2, 2), step("finish")] {
+        served.edit(0, action);
+    }
+    drop(served);
+    scratch.ok("review s t -o done.jsonl");
+    assert_mentions(&scratch.ok("align s t --gold done.jsonl"), &["0:1-0:1=1.0000"]);
+}
