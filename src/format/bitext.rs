@@ -121,11 +121,12 @@ fn bare_cell(cell: &str) -> &str {
     unquoted.or(cell.strip_prefix('\\')).filter(|bare| !bare.is_empty()).unwrap_or(cell)
 }
 
-/// Whether the first line is `TREE ||| TREE`.
+/// Whether the first line is `TREE ||| TREE`, of which one may be a failed parse.
 pub(super) fn holds_tree_pairs(head: &str) -> bool {
-    let sides = records::filled_lines(head).next().and_then(|line| line.split_once(SEPARATOR));
-    sides.is_some_and(|(source, target)| {
-        source.trim_ascii_end().ends_with(')') && target.trim_ascii_start().starts_with('(')
+    let first = records::filled_lines(head).find(|&line| line != SEPARATOR);
+    first.and_then(|line| line.split_once(SEPARATOR)).is_some_and(|(source, target)| {
+        (source.is_empty() || source.trim_ascii_end().ends_with(')'))
+            && (target.is_empty() || target.trim_ascii_start().starts_with('('))
     })
 }
 

@@ -106,6 +106,8 @@ impl Format {
             } else if line.starts_with("<tree ") {
                 Some(Self::MosesXml)
             } else {
+                // The source of `TREE ||| TREE` may be a failed parse.
+                let line = line.strip_prefix("|||").map_or(line, str::trim_ascii_start);
                 ((line.starts_with('(') || nbest::is_scored(line))
                     && is_bracketed(&head[line.as_ptr().addr() - head.as_ptr().addr()..]))
                 .then(|| Self::of_brackets(head))

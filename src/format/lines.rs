@@ -100,6 +100,11 @@ impl Batch {
         self.ends.is_empty()
     }
 
+    /// Whether it has no sentence, and so no sign of its format.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.bytes.iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'|')
+    }
+
     pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {
         let starts = std::iter::once(&0).chain(&self.ends);
         (self.origin.first_line..).zip(starts.zip(&self.ends)).map(|(line, (&start, &end))| {

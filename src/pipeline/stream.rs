@@ -32,14 +32,8 @@ pub fn stream_trees(
     mut take: impl FnMut(ParallelTreebank) -> Result<()>,
 ) -> Result<()> {
     let [source, target] = paths else {
-        return Lines::each_batch(Input::open_as(&paths[0], options.read.encoding)?, |batch| {
-            let source = Source::new(batch.to_input(), None)?;
-            take(if source.format() == Format::Jsonl {
-                jsonl::read(source.into_input())
-            } else {
-                bitext::read_tree_pairs(source.into_input())
-            }?)
-        });
+        let input = Input::open_as(&paths[0], options.read.encoding)?;
+        return stream_lines(input, options.read.format, take);
     };
     let open = |path| Source::open(path, options.read).map(Source::or_text);
     let mut parts = TreeParts::new([open(source)?, open(target)?], None, options.step_check)?;
@@ -47,4 +41,28 @@ pub fn stream_trees(
         take(part)?;
     }
     Ok(())
+}
+
+/// A blank line is a pair in brackets but none in JSON Lines, so it waits until the format is known.
+fn stream_lines(
+    input: Input,
+    mut format: Option<Format>,
+    mut take: impl FnMut(ParallelTreebank) -> Result<()>,
+) -> Result<()> {
+    let mut waiting = Vec::new();
+    let mut read = |format, input| match format {
+        Some(Format::Jsonl) => take(jsonl::read(input)?),
+        _ => take(bitext::read_tree_pairs(input)?),
+    };
+    Lines::each_batch(input, |batch| {
+        waiting.push(batch.to_input());
+        if format.is_none() {
+            if batch.is_blank() {
+                return Ok(());
+            }
+            format = Some(Source::new(batch.to_input(), None)?.format());
+        }
+        waiting.drain(..).try_for_each(|input| read(format, input))
+    })?;
+    waiting.into_iter().try_for_each(|input| read(format, input))
 }

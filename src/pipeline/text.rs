@@ -117,13 +117,15 @@ pub fn stream_text(
             paths[1 - short].display()
         ))
     };
+    let mut may_be_trees = !is_text;
     Lines::each_batch(first, |batch| {
-        if count == 0 && !is_text && Source::new(batch.to_input(), None)?.is_recognised() {
+        if may_be_trees && Source::new(batch.to_input(), None)?.is_recognised() {
             let name = batch.to_input().name().to_owned();
             return Err(Error::Job(format!(
                 "{name} looks like trees; name their format with --from, or give --text"
             )));
         }
+        may_be_trees &= batch.is_blank();
         // The lines before a fault are answered, however many arrived together.
         let (mut text, lines) = (ParallelText::default(), batch.len());
         let read = if let Some(second) = &mut second {

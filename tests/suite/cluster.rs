@@ -72,6 +72,27 @@ fn one_shard_through_a_shell_gives_the_single_run() {
     assert_single_run(&scratch, "1.links", "rules.txt");
 }
 
+#[test]
+fn a_shard_may_start_with_a_failed_parse() {
+    let scratch = scratch(6);
+    let trees = scratch.read("corpus.trees");
+    let starts = ["\n ||| (S (A a))\n", "(S (A a)) ||| \n", "|||\n"];
+    let shards = starts.map(|start| format!("{start}{trees}"));
+    assert_shards_give_the_whole(&scratch, "penn", &shards);
+    for shard in shards {
+        let run = scratch.feed("words - --model en-fr.model", &shard);
+        assert_mentions(&run.err, &["looks like trees"]);
+    }
+}
+
+#[test]
+fn a_blank_line_is_no_pair_in_a_shard_of_json_lines() {
+    let scratch = scratch(6);
+    let lines = format!("\n{}\n", scratch.ok("convert corpus.trees --to jsonl"));
+    let expected = scratch.ok("align corpus.trees --model en-fr.model");
+    assert_eq!(pipe(&scratch, "align", &lines), expected.as_bytes());
+}
+
 /// The indented block of docs/scale.md that has `word`.
 fn recipe(word: &str) -> String {
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/scale.md");
