@@ -46,6 +46,8 @@ mod load;
 mod options;
 mod oversize;
 mod saving;
+#[cfg(unix)]
+mod signals;
 mod stream;
 
 use clap::Parser;
@@ -130,6 +132,8 @@ impl From<Error> for Failure {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    signals::defer();
     let cli = Cli::parse();
     let console = Console::new(cli.verbose, cli.quiet);
     let threads = cli.threads.and_then(|threads| NonZeroUsize::new(threads.into()));

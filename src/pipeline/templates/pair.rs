@@ -156,12 +156,14 @@ impl LanguagePair {
 
     /// Compiles the text of a `.t1x` file, and applies it.
     pub fn transfer_with(&self, rules: &str, sentences: &[String]) -> Result<Vec<String>> {
+        Output::uninterrupted(|| self.compile_and_run(rules, sentences))
+    }
+
+    fn compile_and_run(&self, rules: &str, sentences: &[String]) -> Result<Vec<String>> {
         let folder = tempfile::tempdir().map_err(Error::io(std::env::temp_dir().display()))?;
         let [text, binary] =
             ["rules.t1x", "rules.bin"].map(|name| folder.path().join(name).display().to_string());
-        let mut output = Output::create(&text)?;
-        output.write(rules)?;
-        output.commit()?;
+        std::fs::write(&text, rules).map_err(Error::io(&text))?;
         run(&[vec![COMPILER.into(), text.clone(), binary.clone()]], String::new())?;
         run_each(&[vec![TRANSFER[0].into(), "-b".into(), text, binary]], sentences)
     }

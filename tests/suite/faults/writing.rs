@@ -126,7 +126,7 @@ impl<'a> Job<'a> {
         let mut files = self.files();
         if self.marked.ends_with("out/") {
             // A kill may come just as another file is renamed, which then keeps its hidden name.
-            if run.status.signal().is_some() {
+            if run.status.signal().is_some_and(|signal| ![2, 15].contains(&signal)) {
                 files.retain(|path, _| self.new.contains_key(path));
             }
             for (path, old) in &self.old {
