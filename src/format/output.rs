@@ -113,7 +113,7 @@ impl Output {
         self.write_blocks(usize::from(!text.is_empty()), |_, out| out.push_str(text))
     }
 
-    pub(super) fn write_bytes(&mut self, bytes: Vec<u8>) -> Result<()> {
+    pub(crate) fn write_bytes(&mut self, bytes: Vec<u8>) -> Result<()> {
         self.put(vec![pack(bytes, self.gzip)])
     }
 

@@ -3,6 +3,7 @@
 use super::{Candidates, Decided, Evidence, Found, Hypothesis, Scorer, Search, conflict};
 use crate::corpus::Guide;
 use crate::tree::Span;
+use crate::words::Posteriors;
 use std::borrow::Cow;
 
 /// A long pair makes several links between two scorings, so as to weigh about so many node pairs in all.
@@ -53,11 +54,8 @@ impl<'a> Procedure<'a> {
         evidence: Evidence<'_>,
         accepted: &[[Span; 2]],
     ) -> Vec<Hypothesis> {
-        let mut posteriors = Cow::Borrowed(evidence.posteriors);
-        if !accepted.is_empty() {
-            posteriors.to_mut().follow(&guide(candidates, accepted));
-        }
-        self.scorer.score(candidates, Evidence { posteriors: &posteriors, ..evidence })
+        let posteriors = &following(candidates, evidence, accepted);
+        self.scorer.score_all(candidates, Evidence { posteriors, ..evidence })
     }
 
     /// The new links, around the decided ones.
@@ -68,7 +66,8 @@ impl<'a> Procedure<'a> {
         decided: &Decided,
     ) -> Found {
         let likely = |decided: &Decided| {
-            let mut hypotheses = self.hypotheses(candidates, evidence, &decided.accepted);
+            let posteriors = &following(candidates, evidence, &decided.accepted);
+            let mut hypotheses = self.scorer.score(candidates, Evidence { posteriors, ..evidence });
             hypotheses.retain(|hypothesis| hypothesis.score > self.threshold);
             hypotheses
         };
@@ -120,6 +119,18 @@ impl<'a> Procedure<'a> {
             None => Verdict::PassedOver,
         }
     }
+}
+
+fn following<'a>(
+    candidates: &[Candidates<'_>; 2],
+    evidence: Evidence<'a>,
+    accepted: &[[Span; 2]],
+) -> Cow<'a, Posteriors> {
+    let mut posteriors = Cow::Borrowed(evidence.posteriors);
+    if !accepted.is_empty() {
+        posteriors.to_mut().follow(&guide(candidates, accepted));
+    }
+    posteriors
 }
 
 /// What links with these yields say about the words of their pair.

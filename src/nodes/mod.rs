@@ -59,6 +59,15 @@ pub trait Scorer: Sync {
     /// The hypotheses that are worth linking, in any order.
     fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis>;
 
+    /// The same, with any that [`Scorer::score`] leaves out only to save time.
+    fn score_all(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        evidence: Evidence<'_>,
+    ) -> Vec<Hypothesis> {
+        self.score(candidates, evidence)
+    }
+
     /// The type of a link with this score.
     fn kind(&self, _score: f64) -> LinkKind {
         LinkKind::Good

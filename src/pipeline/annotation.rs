@@ -183,7 +183,9 @@ fn drop_rejected_twins(links: &mut PairLinks, trees: [&Tree; 2]) {
         let yields = trees.map(Yields::new);
         let kept: Vec<_> = links.kept().map(|link| (link.nodes(), link.spans(&yields))).collect();
         links.rejected.retain(|link| {
-            !kept.iter().any(|(nodes, spans)| *nodes != link.nodes() && *spans == link.spans(&yields))
+            !kept
+                .iter()
+                .any(|(nodes, spans)| *nodes != link.nodes() && *spans == link.spans(&yields))
         });
     }
 }

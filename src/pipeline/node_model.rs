@@ -74,7 +74,8 @@ impl NodeModel {
 
     pub fn saved(saved: &Model, options: &AlignOptions) -> Self {
         let mut model = Self::new(options, saved.habits().clone(), &saved.labels());
-        model.weights = saved.weights().cloned().unwrap_or_else(|| built_in(saved.encoder().is_some()));
+        model.weights =
+            saved.weights().cloned().unwrap_or_else(|| built_in(saved.encoder().is_some()));
         if let Scoring::Published(_) = options.scoring {
             model.lexicon = saved.glossary().counts.lexicon(0);
             model.vocabularies = Some(saved.glossary().vocabularies.clone());
@@ -214,5 +215,7 @@ pub(super) fn fit_weights(
     };
     let sample = pairs.par_iter().step_by(pairs.len().div_ceil(GOLD_SAMPLE).max(1));
     let lessons = sample.filter(|&&pair| !bitext.words(pair)[0].is_empty()).map(lessons);
-    lessons.reduce(Lessons::default, Lessons::merge).fit(&built_in(bitext.is_encoded()), Penalties::default())
+    lessons
+        .reduce(Lessons::default, Lessons::merge)
+        .fit(&built_in(bitext.is_encoded()), Penalties::default())
 }

@@ -26,7 +26,7 @@ pub struct TreeParts {
 struct Side {
     /// `None` at the end.
     blocks: Option<Blocks>,
-    is_text: bool,
+    format: Format,
     waiting: Treebank,
     /// The lengths and lines of the trees that have been handed out since the last check.
     lengths: Vec<usize>,
@@ -34,8 +34,16 @@ struct Side {
 }
 
 impl Side {
+    /// In JSON Lines, more parses of the last tree may follow.
+    fn ready(&self) -> usize {
+        let is_open = self.format == Format::Jsonl && self.blocks.is_some();
+        self.waiting.trees.len().saturating_sub(is_open.into())
+    }
+
     fn fill(&mut self, trees: usize, progress: &dyn Progress) -> Result<()> {
-        while let Some(blocks) = self.blocks.as_mut().filter(|_| self.waiting.trees.len() < trees) {
+        while self.ready() < trees
+            && let Some(blocks) = &mut self.blocks
+        {
             match blocks.next().transpose()? {
                 Some(items) => {
                     progress.advance(items.len());
@@ -69,7 +77,7 @@ impl TreeParts {
     ) -> Result<Self> {
         let [source, target] = sources.map(|source| -> Result<_> {
             Ok(Side {
-                is_text: source.format() == Format::Text,
+                format: source.format(),
                 waiting: Treebank { name: source.name().into(), ..Treebank::default() },
                 blocks: Some(source.blocks()?),
                 lengths: Vec::new(),
@@ -86,7 +94,7 @@ impl TreeParts {
         let (source, target) =
             rayon::join(|| source.fill(wanted, progress), || target.fill(wanted, progress));
         source.and(target)?;
-        Ok(self.sides.iter().map(|side| side.waiting.trees.len()).min().unwrap_or(0))
+        Ok(self.sides.iter().map(Side::ready).min().unwrap_or(0))
     }
 
     /// Both treebanks whole, unless they pair up for more than one part.
@@ -95,7 +103,9 @@ impl TreeParts {
             return Ok(None);
         }
         self.sides.iter_mut().try_for_each(|side| side.fill(usize::MAX, progress))?;
-        for side in (0..2).filter(|&side| self.sides[side].is_text).collect::<Vec<_>>() {
+        for side in
+            (0..2).filter(|&side| self.sides[side].format == Format::Text).collect::<Vec<_>>()
+        {
             let other = self.sides[1 - side].waiting.trees.len();
             let Treebank { trees, lines, .. } = &mut self.sides[side].waiting;
             trees.truncate(without_trailing_blanks(trees.iter().map(Tree::len), other));
@@ -120,14 +130,14 @@ impl TreeParts {
     /// Counts what is left of the longer side, and checks the last pairs.
     fn finish(&mut self) -> Result<()> {
         for side in &mut self.sides {
-            while !side.waiting.trees.is_empty() {
-                side.take(side.waiting.trees.len());
+            while side.ready() > 0 {
+                side.take(side.ready());
                 side.fill(1, &())?;
             }
         }
         for side in 0..2 {
             let (other, own) = (self.sides[1 - side].lengths.len(), &mut self.sides[side]);
-            if own.is_text {
+            if own.format == Format::Text {
                 own.lengths.truncate(without_trailing_blanks(own.lengths.iter().copied(), other));
             }
         }

@@ -8,6 +8,8 @@ mod sizes;
 mod splitter;
 
 pub use segmenter::Segmenter;
+#[cfg(feature = "neural")]
+pub(crate) use segmenter::read_tokenizer;
 pub use splitter::{Split, Splitter};
 
 use crate::corpus::Bitext;
@@ -81,8 +83,8 @@ pub struct Settings {
     pub sizes: Vec<[usize; 2]>,
     /// Files with a source and a target model, which are used in place of training any.
     pub models: Option<[PathBuf; 2]>,
-    /// A link needs so many hundredths of the votes. `None` is half.
-    pub quorum: Option<u8>,
+    /// A link needs so many thousandths of the votes. `None` is half.
+    pub quorum: Option<u16>,
     /// For sampling.
     pub seed: u64,
 }

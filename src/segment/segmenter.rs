@@ -35,10 +35,25 @@ impl TryFrom<String> for Segmenter {
     type Error = tokenizers::Error;
 
     fn try_from(json: String) -> tokenizers::Result<Self> {
-        let mut tokenizer: Tokenizer = json.parse()?;
-        tokenizer.with_padding(None).with_truncation(None)?;
-        Ok(Self::new(tokenizer))
+        read_tokenizer(json.as_bytes()).map(Self::new)
     }
+}
+
+/// A `tokenizer.json` that only cuts: it pads, truncates and draws nothing, and a word such as
+/// `[SEP]` is text.
+pub(crate) fn read_tokenizer(json: &[u8]) -> tokenizers::Result<Tokenizer> {
+    let mut parts: serde_json::Value = serde_json::from_slice(json)?;
+    for unused in ["/padding", "/truncation", "/decoder", "/model/dropout"] {
+        parts.pointer_mut(unused).map(serde_json::Value::take);
+    }
+    // The library panics at some faults, in reading or at the first word.
+    let read = std::panic::catch_unwind(|| {
+        let mut tokenizer: Tokenizer = parts.to_string().parse()?;
+        tokenizer.set_encode_special_tokens(true);
+        _ = tokenizer.encode("Aé語", false);
+        Ok(tokenizer)
+    });
+    read.unwrap_or_else(|_| Err("its parts do not fit together".into()))
 }
 
 impl From<Segmenter> for String {

@@ -116,6 +116,11 @@ pub fn combine(
     links
 }
 
+/// The fewest votes that are the share `share`. 0.67 is meant to be two of three.
+pub(super) fn quorum(voters: usize, share: f64) -> usize {
+    (1..voters).find(|&votes| votes as f64 / voters as f64 + 0.005 > share).unwrap_or(voters)
+}
+
 /// The links that at least the share `share` of the `voters` have, sorted.
 pub fn vote(voters: &[&[WordLink]], share: f64) -> Vec<WordLink> {
     let mut votes: BTreeMap<WordLink, usize> = BTreeMap::new();
@@ -124,10 +129,6 @@ pub fn vote(voters: &[&[WordLink]], share: f64) -> Vec<WordLink> {
             .into_iter()
             .for_each(|&link| *votes.entry(link).or_default() += 1);
     }
-    // 0.67 is meant to be two of three.
-    votes
-        .into_iter()
-        .filter(|&(_, votes)| votes as f64 / voters.len() as f64 + 0.005 > share)
-        .map(|(link, _)| link)
-        .collect()
+    let needed = quorum(voters.len(), share);
+    votes.into_iter().filter(|&(_, votes)| votes >= needed).map(|(link, _)| link).collect()
 }

@@ -41,9 +41,8 @@ pub fn train(
         });
         voters.push((splitter, model));
     }
-    let quorum = (voters.len() * usize::from(settings.quorum.unwrap_or(50)))
-        .div_ceil(100)
-        .clamp(1, voters.len());
+    let quorum =
+        super::combine::quorum(voters.len(), f64::from(settings.quorum.unwrap_or(500)) / 1000.0);
     let posteriors = votes.into_par_iter().map(|votes| ranked(votes, quorum).into()).collect();
     Ok((SubwordModel { voters, quorum }, StoredPosteriors(posteriors)))
 }

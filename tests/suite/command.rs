@@ -8,7 +8,7 @@ use std::process::Stdio;
 fn the_main_job_on_the_sample() {
     let scratch = Scratch::new();
     let run = scratch.run("align s.penn t.penn -o links.txt --rules rules.txt");
-    assert_eq!((run.code, run.out.as_str(), run.err.lines().count()), (0, "", 1));
+    assert_eq!((run.code, run.out.as_str(), run.err.lines().count()), (0, "", 2));
     assert_mentions(&run.err, &["200 pairs", "links", "% of nodes linked", "rules"]);
     assert_eq!(scratch.read("links.txt").lines().count(), 200);
     assert_mentions(&scratch.read("rules.txt"), &["NN -> printer : NC -> imprimante\t1\t"]);

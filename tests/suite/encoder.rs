@@ -125,8 +125,9 @@ fn a_faulty_encoder_is_named() {
     assert_mentions(&scratch.fails(1, "words text --encoder toy"), &["\"t5\""]);
 }
 
-/// Serves the toy under any name. Returns its address, and the lines of the requests so far.
-fn hub(scratch: &Scratch) -> (String, Arc<Mutex<String>>) {
+/// Serves the toy under any name, or sends each request on to `storage`. Returns its address, and
+/// the lines of the requests so far.
+fn serve(scratch: &Scratch, storage: Option<String>) -> (String, Arc<Mutex<String>>) {
     let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), scratch.path("toy"));
     let (address, log) =
         (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<String>>::default());
@@ -136,16 +137,19 @@ fn hub(scratch: &Scratch) -> (String, Arc<Mutex<String>>) {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
             let name = request[0].split(' ').nth(1).unwrap().rsplit('/').next().unwrap();
-            let body = std::fs::read(folder.join(name)).unwrap();
             heard.lock().unwrap().push_str(&request.join("\n"));
-            let size = body.len();
+            let (head, body) = match &storage {
+                Some(storage) => (
+                    format!("302 Found\r\nx-repo-commit: 1a\r\nlocation: {storage}/{name}"),
+                    Vec::new(),
+                ),
+                None => ("200 OK".into(), std::fs::read(folder.join(name)).unwrap()),
+            };
             let head = format!(
-                "HTTP/1.1 206 OK\r\nconnection: close\r\nx-repo-commit: 1a\r\netag: \"{size}\"\r\n\
-                 content-range: bytes 0-{}/{size}\r\ncontent-length: {size}\r\n\r\n",
-                size - 1
+                "HTTP/1.1 {head}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n",
+                body.len()
             );
-            // The client hangs up when it wanted only the head.
-            _ = stream.write_all(&[head.as_bytes(), &body].concat());
+            stream.write_all(&[head.as_bytes(), &body].concat()).unwrap();
         }
     });
     (address, log)
@@ -154,7 +158,8 @@ fn hub(scratch: &Scratch) -> (String, Arc<Mutex<String>>) {
 #[test]
 fn it_is_downloaded_only_when_asked_for_and_only_once() {
     let scratch = scratch();
-    let (address, log) = hub(&scratch);
+    let (storage, stored) = serve(&scratch, None);
+    let (address, log) = serve(&scratch, Some(storage));
     let run = |arguments: &str, variables: &[(&str, &str)]| {
         let mut command = scratch.command(arguments);
         command.env_clear().env("HF_ENDPOINT", &address).env("HF_HOME", "home");
@@ -173,7 +178,8 @@ fn it_is_downloaded_only_when_asked_for_and_only_once() {
     let (first, requests) =
         run("train text -o model --encoder some/toy", &[("HF_TOKEN", "secret")]);
     assert_mentions(&first.err, &["downloading model.safetensors of some/toy, 1.3 MB"]);
-    assert_mentions(&requests, &["/some/toy/resolve/main/model.safetensors", "Bearer secret"]);
+    assert_mentions(&requests, &["/some/toy/resolve/1a/model.safetensors", "Bearer secret"]);
+    assert!(!stored.lock().unwrap().contains("secret"));
     assert!(scratch.path("home/hub/models--some--toy/snapshots/1a/config.json").exists());
     let (cached, requests) = run("words text --model model", &[]);
     assert_eq!((&*cached.out, &*requests), (LINKS, ""));

@@ -9,7 +9,8 @@ fn scratch() -> Scratch {
     let line = |n: usize| {
         let ([a, x], [b, y], end) =
             (stems[n % 4], stems[(n + 1 + n / 4 % 3) % 4], ["i", "j", "k"][n / 24 % 3]);
-        let target = if n / 12 % 2 == 0 { format!("{x} {y}") } else { format!("{y} {x}") };
+        let target =
+            if (n / 12).is_multiple_of(2) { format!("{x} {y}") } else { format!("{y} {x}") };
         format!("{a}{end} {b}{end} ||| {target}\n")
     };
     scratch.write("text", (0..144).map(line).collect::<String>());
@@ -71,4 +72,21 @@ fn models_of_version_3_open() {
     scratch.write("model", include_bytes!("../models/3-neural-subwords.gz"));
     scratch.write("new", "abi cdi ||| лм ок\n");
     assert_eq!(scratch.ok("words new --model model --threshold 0.3"), "0-1 1-0\n");
+}
+
+#[test]
+fn the_entries_of_lexicons_count_by_their_weights_in_every_model() {
+    let scratch = Scratch::new();
+    scratch.write("text", "a b ||| х ц\n");
+    for (likely, unlikely, links) in [("х", "ц", "0-0 1-1\n"), ("ц", "х", "0-1 1-0\n")] {
+        let entries =
+            [("a", likely, 0.9), ("a", unlikely, 0.02), ("b", unlikely, 0.9), ("b", likely, 0.02)];
+        scratch.write("f2e", entries.map(|(e, f, p)| format!("{f} {e} {p}\n")).concat());
+        scratch.write("e2f", entries.map(|(e, f, p)| format!("{e} {f} {p}\n")).concat());
+        for method in ["", "--schedule 1:5", "--schedule 1:40 --neural nn"] {
+            let found =
+                scratch.ok(&format!("words text --lexicons f2e e2f --threshold 0.3 {method}"));
+            assert_eq!(found, links, "{method}");
+        }
+    }
 }

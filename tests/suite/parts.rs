@@ -56,3 +56,18 @@ fn sides_of_different_lengths_are_counted_whole_and_leave_no_file() {
         assert!(!scratch.path("links").exists());
     }
 }
+
+#[test]
+fn no_parse_of_an_n_best_list_is_lost_between_two_stretches() {
+    let scratch = Scratch::new();
+    scratch.ok("train s.penn t.penn -o model");
+    // Long labels make the file several stretches long.
+    let parse = |score| format!("-{score}.0\t(S{} (A a) (B b))\n", "x".repeat(20_000));
+    scratch.write("lists", ((1..=9).map(parse).collect::<String>() + "\n").repeat(50));
+    scratch.ok("convert lists --to jsonl -o lists.jsonl");
+    let align = |more| {
+        scratch.ok(&format!("align lists.jsonl lists.jsonl --model model --to jsonl {more}"))
+    };
+    assert!(align("") == align("--pairs position"));
+    assert_eq!(align("").matches("nbest.chosen").count(), 100);
+}

@@ -88,7 +88,7 @@ fn voting_equals_a_vote_among_the_files_of_each_size() {
         scratch.ok(&format!("words s t --subword-size {size} -o {size}"));
     }
     let grid = "--subword vote --subword-size 60 --subword-size 90 --subword-size 120";
-    let votes = ["0.3", "0.5", "1"].map(|share| {
+    let votes = ["0.3", "0.666", "1"].map(|share| {
         let links = scratch.ok(&format!("words s t {grid} --vote {share}"));
         assert_eq!(links, scratch.ok(&format!("combine 60 90 120 --vote {share}")));
         links.len()
@@ -159,6 +159,19 @@ fn models_are_read_in_each_format() {
         assert_eq!(
             scratch.ok(&format!("segment s t --subword {strategy} --subword-models a b")),
             pieces
+        );
+    }
+    let pieces = scratch.ok("segment s t --save-models a b");
+    let json = scratch.read("a");
+    scratch.write("a", json.replace(r#""dropout":null"#, r#""dropout":0.5"#));
+    assert_ne!(scratch.read("a"), json);
+    assert_eq!(scratch.ok("segment s t --subword-models a b"), pieces);
+    let prefixed = json.replace(r#"_prefix":null"#, r#"_prefix":"a long prefix""#);
+    for broken in [&json[..json.find("decoder").unwrap() + 10], &prefixed] {
+        scratch.write("a", broken);
+        assert_mentions(
+            &scratch.fails(1, "segment s t --subword-models a"),
+            &["a is no subword model"],
         );
     }
     scratch.write("vocab", "<unk>\t0\n▁low\t-1.5\ner\n");

@@ -122,7 +122,7 @@ impl TrainingArguments {
         training.lexicons = self.lexicons.clone().try_into().ok();
         training.subwords = self.subwords.settings(self.seed);
         if let Some(subwords) = &mut training.subwords {
-            subwords.quorum = self.vote.map(|share| (100.0 * share).round() as u8);
+            subwords.quorum = self.vote.map(|share| (1000.0 * share).round() as u16);
         }
         training.encoder = self.encoder(None);
         training.neural = self.neural.map(|variant| {

@@ -80,16 +80,11 @@ impl Weights {
     }
 }
 
-impl Scorer for Calibrated<'_> {
-    fn name(&self) -> &'static str {
-        "calibrated"
-    }
-
-    fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis> {
-        let survey = Survey::new(candidates, evidence.posteriors);
-        let contenders = survey.contenders();
-        let features = Features::new(&survey, self.habits, &contenders);
-        let scored = contenders.iter().map(|hypothesis| {
+impl Calibrated<'_> {
+    fn measure(&self, survey: &Survey<'_>, hypotheses: &[Hypothesis]) -> Vec<Hypothesis> {
+        let candidates = survey.candidates;
+        let features = Features::new(survey, self.habits, hypotheses);
+        let scored = hypotheses.iter().map(|hypothesis| {
             let symbols = survey.nodes(hypothesis).map(|node| &node.symbols);
             let kind = kind(candidates, symbols);
             let (_, values) = features.of(hypothesis);
@@ -101,6 +96,26 @@ impl Scorer for Calibrated<'_> {
             Hypothesis { score: f64::from(regression::logistic(odds)), ..*hypothesis }
         });
         scored.filter(|hypothesis| hypothesis.score > self.threshold).collect()
+    }
+}
+
+impl Scorer for Calibrated<'_> {
+    fn name(&self) -> &'static str {
+        "calibrated"
+    }
+
+    fn score(&self, candidates: &[Candidates<'_>; 2], evidence: Evidence<'_>) -> Vec<Hypothesis> {
+        let survey = Survey::new(candidates, evidence.posteriors);
+        self.measure(&survey, &survey.contenders())
+    }
+
+    fn score_all(
+        &self,
+        candidates: &[Candidates<'_>; 2],
+        evidence: Evidence<'_>,
+    ) -> Vec<Hypothesis> {
+        let survey = Survey::new(candidates, evidence.posteriors);
+        self.measure(&survey, &survey.hypotheses)
     }
 
     fn kind(&self, score: f64) -> LinkKind {

@@ -142,7 +142,8 @@ impl Review {
                 let yields = trees.map(Yields::new);
                 let spans = |nodes: [NodeId; 2]| [0, 1].map(|side| yields[side].span(nodes[side]));
                 let dropped = given.filter(|nodes| {
-                    !verdicts.contains_key(nodes) && links.iter().all(|link| spans(link.nodes()) != spans(*nodes))
+                    !verdicts.contains_key(nodes)
+                        && links.iter().all(|link| spans(link.nodes()) != spans(*nodes))
                 });
                 let rejected = dropped.map(|nodes| Change::Reject { nodes });
                 accepted.chain(rejected).chain([Change::Finish]).collect()

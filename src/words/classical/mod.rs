@@ -98,7 +98,7 @@ impl ClassicalModel {
                 let mut t = self.translations.probabilities(&places, words, given);
                 affinities.iter().for_each(|affinities| affinities.apply(given, &mut t));
                 let words = [words[given], words[1 - given]];
-                let (posteriors, jumps) = self.directions[given].expect(
+                let (mut posteriors, jumps) = self.directions[given].expect(
                     self.stage,
                     words,
                     t,
@@ -106,6 +106,7 @@ impl ClassicalModel {
                     pair.is_multiple_of(stride),
                 );
                 if counting == Counting::All {
+                    bitext.entry_weight(pair).into_iter().for_each(|weight| posteriors *= weight);
                     self.translations.count(&places, words[1], given, &posteriors);
                 }
                 jumps

@@ -1,10 +1,14 @@
 //! Finding a model's files: in a folder, in the Hugging Face cache, or on the hub.
 
+use crate::format::Output;
 use crate::{Error, Progress, Result};
-use hf_hub::Cache;
-use hf_hub::api::sync::ApiBuilder;
+use hub_client::AgentBuilder;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+/// The wait for a connection, and for its next bytes.
+const PATIENCE: Duration = Duration::from_secs(300);
 /// A smaller download is not worth a word.
 const NOTABLE: usize = 1 << 20;
 
@@ -25,24 +29,91 @@ pub(super) fn find(name: &str, file: &str, downloads: Option<&dyn Progress>) -> 
     }
     let (home, refuse) = (home()?, |why| Error::Job(format!("cannot get {file} of {name}: {why}")));
     let cache = variable("HF_HUB_CACHE").map_or(home.join("hub"), PathBuf::from);
-    if let Some(path) = Cache::new(cache.clone()).model(name.into()).get(file) {
+    let folder = cache.join(format!("models--{}", name.replace('/', "--")));
+    let known =
+        std::fs::read_to_string(folder.join("refs/main")).ok().filter(|commit| is_commit(commit));
+    let path = |commit: &str| folder.join("snapshots").join(commit).join(file);
+    if let Some(path) = known.as_deref().map(path).filter(|path| path.exists()) {
         return Ok(path);
     }
+    let absent = |why| refuse(format!("it is not in {}; {why}", cache.display()));
+    let progress = downloads.ok_or_else(|| absent("pass --encoder to download it"))?;
     if is_set("HF_HUB_OFFLINE") {
-        return Err(refuse(format!("it is not in {}, and HF_HUB_OFFLINE is set", cache.display())));
+        return Err(absent("HF_HUB_OFFLINE is set"));
     }
-    let progress = downloads.ok_or_else(|| {
-        refuse(format!("it is not in {}; pass --encoder to download it", cache.display()))
-    })?;
-    let mut hub =
-        ApiBuilder::from_cache(Cache::new(cache)).with_token(token(&home)).with_retries(2);
-    if let Some(endpoint) = variable("HF_ENDPOINT") {
-        hub = hub.with_endpoint(endpoint.trim_end_matches('/').into());
+    // All of a model's files come from one commit.
+    let (commit, response) =
+        request(name, known.as_deref().unwrap_or("main"), file, token(&home)).map_err(refuse)?;
+    let size = response.header("content-length").and_then(|size| size.parse().ok());
+    if let Some(size) = size.filter(|&size| size >= NOTABLE) {
+        let size = bytesize::ByteSize(size as u64).display().si();
+        progress.note(&format!("downloading {file} of {name}, {size}"));
     }
-    let download = Download { name, progress, has_begun: false };
-    hub.build()
-        .and_then(|hub| hub.model(name.into()).download_with_progress(file, download))
-        .map_err(|error| refuse(error.to_string()))
+    progress.begin("downloading", size);
+    let (mut body, mut output) = (response.into_reader(), create(&path(&commit))?);
+    loop {
+        let mut block = Vec::new();
+        match body.by_ref().take(NOTABLE as u64).read_to_end(&mut block) {
+            Ok(0) => break,
+            Ok(length) => output.write_bytes(block).map(|()| progress.advance(length))?,
+            Err(error) => return Err(refuse(error.to_string())),
+        }
+    }
+    let mut reference = create(&folder.join("refs/main"))?;
+    reference.write(&commit)?;
+    Output::commit_all([output, reference]).map(|()| path(&commit))
+}
+
+/// The commit that `revision` is, and the answer that has the file. Redirects are followed here,
+/// because only the hub names the commit, and only the hub may see the token.
+fn request(
+    name: &str,
+    revision: &str,
+    file: &str,
+    token: Option<String>,
+) -> Result<(String, hub_client::Response), String> {
+    let endpoint = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
+    let agent =
+        AgentBuilder::new().timeout_connect(PATIENCE).timeout_read(PATIENCE).redirects(0).build();
+    let mut request =
+        agent.get(&format!("{}/{name}/resolve/{revision}/{file}", endpoint.trim_end_matches('/')));
+    let address = |request: &hub_client::Request| {
+        request.request_url().map(|url| url.as_url().clone()).map_err(|error| error.to_string())
+    };
+    let (hub, mut commit) = (address(&request)?.origin(), None);
+    for _redirect in 0..10 {
+        let url = address(&request)?;
+        if let Some(token) = token.as_ref().filter(|_| url.origin() == hub) {
+            request = request.set("authorization", &format!("Bearer {token}"));
+        }
+        let response = request.call().map_err(|error| error.to_string())?;
+        commit = commit.or(response
+            .header("x-repo-commit")
+            .filter(|commit| is_commit(commit))
+            .map(String::from));
+        match response.header("location").filter(|_| response.status() >= 300) {
+            Some(next) => {
+                request =
+                    agent.request_url("GET", &url.join(next).map_err(|error| error.to_string())?)
+            }
+            None => {
+                return commit
+                    .zip((response.status() == 200).then_some(response))
+                    .ok_or(format!("{endpoint} does not answer as a hub does"));
+            }
+        }
+    }
+    Err("too many redirects".into())
+}
+
+fn is_commit(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn create(path: &Path) -> Result<Output> {
+    let folder = path.parent().expect("it is within the cache");
+    std::fs::create_dir_all(folder).map_err(Error::io(folder.display()))?;
+    Output::create(path)
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -67,27 +138,4 @@ fn token(home: &Path) -> Option<String> {
     Some(token.trim().to_owned())
         .filter(|token| !token.is_empty() && !is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
         .filter(|token| token.chars().all(|c| c.is_ascii_graphic()))
-}
-
-struct Download<'a> {
-    name: &'a str,
-    progress: &'a dyn Progress,
-    has_begun: bool,
-}
-
-impl hf_hub::api::Progress for Download<'_> {
-    /// Called before the first byte is asked for, and again for each attempt.
-    fn init(&mut self, size: usize, file: &str) {
-        if !std::mem::replace(&mut self.has_begun, true) && size >= NOTABLE {
-            let size = bytesize::ByteSize(size as u64).display().si();
-            self.progress.note(&format!("downloading {file} of {}, {size}", self.name));
-        }
-        self.progress.begin("downloading", Some(size));
-    }
-
-    fn update(&mut self, size: usize) {
-        self.progress.advance(size);
-    }
-
-    fn finish(&mut self) {}
 }

@@ -75,10 +75,7 @@ impl Encoder {
     }
 
     fn tokenizer(json: &[u8]) -> tokenizers::Result<(Tokenizer, [u32; 2])> {
-        let mut tokenizer = Tokenizer::from_bytes(json)?;
-        tokenizer.with_padding(None).with_truncation(None)?;
-        // A word such as [SEP] is text.
-        tokenizer.set_encode_special_tokens(true);
+        let tokenizer = crate::segment::read_tokenizer(json)?;
         let marks = tokenizer.encode("", true)?.get_ids().try_into();
         Ok((
             tokenizer,

@@ -69,12 +69,14 @@ impl Network {
             if let Some(similarities) = batch.bitext.similarities(pair) {
                 Affinities::new(similarities).apply(batch.direction, &mut t);
             }
-            match &of_pairs {
+            let mut found = match &of_pairs {
                 Some(scores) if both => predicted::<true>(&t, &scores[n], learns),
                 Some(scores) => predicted::<false>(&t, &scores[n], learns),
                 None if stage == Stage::Hmm => self.tabled(&t, batch, n, learns),
                 None => independent(t),
-            }
+            };
+            found.posteriors *= batch.bitext.entry_weight(pair).unwrap_or(1.0);
+            found
         };
         let found: Vec<_> =
             batch.pairs.par_iter().enumerate().with_min_len(25).map(expect).collect();
