@@ -1,8 +1,9 @@
 //! Two sets of node links side by side: breakdowns, the curve, calibration and agreement.
 
-use super::{LinkScores, Punctuation, Tally, link_yields};
+use super::links::{Blocks, link_blocks};
+use super::{LinkScores, Punctuation, Tally};
 use crate::corpus::{LinkKind, NodeLink};
-use crate::tree::{Span, Tree, Yields};
+use crate::tree::{Tree, Yields};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -92,9 +93,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn of_pair(pair: [Linked<'a>; 2], punctuation: Punctuation) -> Self {
-        let mut distinct: BTreeMap<[Vec<Span>; 2], Compared<'a>> = BTreeMap::new();
+        let mut distinct: BTreeMap<[Blocks; 2], Compared<'a>> = BTreeMap::new();
         for (is_gold, (trees, links)) in [true, false].into_iter().zip(pair) {
-            for (link, yields) in links.iter().zip(link_yields(trees, links, punctuation)) {
+            for (link, yields) in links.iter().zip(link_blocks(trees, links, punctuation)) {
                 let Some(yields) = yields else { continue };
                 let lengths = yields
                     .each_ref()

@@ -93,10 +93,22 @@ pub fn link_yields(
     links: &[NodeLink],
     punctuation: Punctuation,
 ) -> Vec<Option<[Vec<Span>; 2]>> {
-    let (yields, trim) = (trees.map(Yields::new), trimmed_yields(trees, punctuation));
-    let blocks =
-        |link: &NodeLink| [0, 1].map(|side| yields[side].blocks(link.nodes()[side]).collect());
-    links.iter().map(blocks).map(trim).collect()
+    let blocks = link_blocks(trees, links, punctuation);
+    blocks.map(|sides| sides.map(|sides| sides.map(Blocks::into_vec))).collect()
+}
+
+/// The runs of a yield. Nearly all have one.
+pub(super) type Blocks = smallvec::SmallVec<[Span; 1]>;
+
+pub(super) fn link_blocks(
+    trees: [&Tree; 2],
+    links: &[NodeLink],
+    punctuation: Punctuation,
+) -> impl Iterator<Item = Option<[Blocks; 2]>> {
+    let (yields, ignored) = (trees.map(Yields::new), ignored(trees, punctuation));
+    links
+        .iter()
+        .map(move |link| trim([0, 1].map(|side| yields[side].blocks(link.nodes()[side])), &ignored))
 }
 
 /// The same for any two yields of these trees, each as runs of sentence offsets.
@@ -104,23 +116,30 @@ pub fn trimmed_yields(
     trees: [&Tree; 2],
     punctuation: Punctuation,
 ) -> impl Fn([Vec<Span>; 2]) -> Option<[Vec<Span>; 2]> {
-    let ignored = trees.map(|tree| {
-        let ignore = |word| punctuation == Punctuation::Trim && is_punctuation(tree.word(word));
-        tree.words().map(ignore).collect::<Vec<_>>()
-    });
-    move |yields| {
-        let sides = [0, 1].map(|side| trim(yields[side].iter().copied(), &ignored[side]));
-        sides.iter().all(|blocks| !blocks.is_empty()).then_some(sides)
-    }
+    let ignored = ignored(trees, punctuation);
+    move |yields| Some(trim(yields.map(Vec::into_iter), &ignored)?.map(Blocks::into_vec))
 }
 
-fn trim(blocks: impl Iterator<Item = Span>, ignored: &[bool]) -> Vec<Span> {
-    let trimmed = blocks.filter_map(|block| {
-        let mut kept = (block.start..block.end).filter(|&word| !ignored[word as usize]);
-        let start = kept.next()?;
-        Some(Span { start, end: kept.next_back().unwrap_or(start) + 1 })
+fn ignored(trees: [&Tree; 2], punctuation: Punctuation) -> [Vec<bool>; 2] {
+    trees.map(|tree| {
+        let ignore = |word| punctuation == Punctuation::Trim && is_punctuation(tree.word(word));
+        tree.words().map(ignore).collect()
+    })
+}
+
+fn trim(
+    mut yields: [impl Iterator<Item = Span>; 2],
+    ignored: &[Vec<bool>; 2],
+) -> Option<[Blocks; 2]> {
+    let sides = [0, 1].map(|side| -> Blocks {
+        let trimmed = yields[side].by_ref().filter_map(|block| {
+            let mut kept = (block.start..block.end).filter(|&word| !ignored[side][word as usize]);
+            let start = kept.next()?;
+            Some(Span { start, end: kept.next_back().unwrap_or(start) + 1 })
+        });
+        trimmed.collect()
     });
-    trimmed.collect()
+    sides.iter().all(|blocks| !blocks.is_empty()).then_some(sides)
 }
 
 /// Signs that are read aloud, such as % and &, are words.

@@ -112,7 +112,7 @@ fn a_job_past_a_limit_is_refused() {
     scratch.write("gaps", format!("S -> {gaps} : S -> {gaps}\t1\t1\n"));
     let hiero = "rules flat flat --word-links flat.words --kind hiero --max-span 60 --max-length 60 \
                  --max-gaps 30";
-    let grid = format!("words text text --subword vp-gs {}", "--subword-size 10 ".repeat(33));
+    let grid = format!("words text text --subword vp-gs {}", "--subword-size 10 ".repeat(65));
     for (arguments, code, message) in [
         ("rules flat flat --links flat.links --depth 2", 1, "over the limit of 50"),
         (hiero, 1, "over 1000000 rules"),
@@ -123,7 +123,7 @@ fn a_job_past_a_limit_is_refused() {
         ("templates export verbose", 1, "at most 32"),
         ("translate --rules gaps", 1, "gaps:1:"),
         ("segment text text --subword-size 4000000000", 2, "from 1 to 1000000"),
-        (&grid, 2, "at most 32 sizes"),
+        (&grid, 2, "at most 64 sizes"),
         ("eval translation text --reference text --samples 4000000000", 2, "1..=1000000"),
         ("translate --rules rules text --n-best 4000000000", 2, "1..=100000"),
     ] {

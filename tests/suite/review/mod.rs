@@ -35,7 +35,12 @@ impl Served {
         let mut address = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut address).unwrap();
         assert!(address.starts_with("http://127.0.0.1:"), "{arguments}: no address");
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build();
+        // The server may close a connection whose body it had no use for, so none is used twice.
+        let agent = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .max_idle_connections(0)
+            .build();
         Self { process, page: Page { address: address.trim().into(), agent: agent.into() } }
     }
 
