@@ -48,16 +48,17 @@ impl Overlap {
             strings::contenders(candidates, mass, weigh);
             return hypotheses;
         }
-        let targets: Vec<_> = candidates[1].iter().map(|candidate| candidate.span).collect();
+        // Sharing more than the floor takes more than that much of each side's own mass.
+        let needed = |side, span| (self.floor * f64::from(mass.extent(side, span).mass)) as i32;
+        let targets: Vec<_> = candidates[1].iter().map(|t| (t.span, needed(1, t.span))).collect();
+        let mut passed = vec![0; targets.len()];
         for (source, s) in (0..).zip(candidates[0].iter()) {
-            // Sharing more than the floor takes more than that much of the source's own mass.
-            let needed = (self.floor * f64::from(mass.extent(0, s.span).mass)) as i32;
-            let strip = mass.strip(s.span);
-            for (target, &span) in (0..).zip(&targets) {
-                if strip(span) > needed {
-                    weigh([source, target]);
-                }
+            let (strip, ours, mut count) = (mass.strip(s.span), needed(0, s.span), 0);
+            for (target, &(span, theirs)) in (0..).zip(&targets) {
+                passed[count] = target;
+                count += usize::from(strip(span) > ours.max(theirs));
             }
+            passed[..count].iter().for_each(|&target| weigh([source, target]));
         }
         hypotheses
     }

@@ -234,13 +234,18 @@ impl Posteriors {
     }
 
     fn links_where(&self, keep: impl Fn(f32, f32) -> bool) -> Vec<WordLink> {
-        let mut links = Vec::new();
-        for (source, (forward, reverse)) in
-            (0..).zip(self.forward.rows().into_iter().zip(self.reverse.rows()))
-        {
-            let cells = (0..).zip(forward.iter().zip(reverse));
-            let kept = cells.filter(|&(_, (&forward, &reverse))| keep(forward, reverse));
-            links.extend(kept.map(|(target, _)| WordLink { source, target }));
+        let [forward, reverse] =
+            [&self.forward, &self.reverse].map(|matrix| matrix.as_standard_layout());
+        let [forward, reverse] =
+            [&forward, &reverse].map(|matrix| matrix.as_slice().expect("it is standard"));
+        let (mut links, width) = (Vec::with_capacity(self.forward.nrows()), self.forward.ncols());
+        for (cell, (&forward, &reverse)) in forward.iter().zip(reverse).enumerate() {
+            if keep(forward, reverse) {
+                links.push(WordLink {
+                    source: (cell / width) as u16,
+                    target: (cell % width) as u16,
+                });
+            }
         }
         links
     }

@@ -4,9 +4,7 @@
 //! GPU, candle's own operations stand in.
 
 use crate::Error;
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Device, Layout, Result, Shape, Tensor};
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
+use candle_core::{CpuStorage, CustomOp1, Device, Layout, Result, Shape, Tensor};
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -68,49 +66,28 @@ pub(super) fn exp(x: f32) -> f32 {
     (1.0 + r * (1.0 + r * (0.5 + r * tail))) * power
 }
 
-/// x Φ(x), with the error function of Abramowitz and Stegun, 7.1.26.
+/// Joins the `term` of each value through eight partial results, as every instruction set can.
 #[inline(always)]
-fn gelu_of(x: f32) -> f32 {
-    let z = x.abs() * std::f32::consts::FRAC_1_SQRT_2;
-    let t = 1.0 / (1.0 + 0.327_591_1 * z);
-    let series = 1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4);
-    let tail = t * (0.254_829_6 + t * (-0.284_496_72 + t * series)) * exp((-z * z).max(-40.0));
-    x.max(0.0) - 0.5 * x.abs() * tail
+pub(super) fn reduce(
+    values: &[f32],
+    start: f32,
+    term: impl Fn(f32) -> f32,
+    join: impl Fn(f32, f32) -> f32,
+) -> f32 {
+    let ((blocks, rest), mut lanes) = (values.as_chunks::<8>(), [start; 8]);
+    for block in blocks {
+        (0..8).for_each(|lane| lanes[lane] = join(lanes[lane], term(block[lane])));
+    }
+    lanes.into_iter().chain(rest.iter().map(|&value| term(value))).fold(start, join)
 }
 
-/// GELU(x + bias), for a matrix and one row. It has no gradient.
-pub(super) fn gelu(x: &Tensor, bias: &Tensor) -> Result<Tensor> {
-    if x.device().is_cpu() {
-        x.apply_op2_no_bwd(bias, &Gelu)
-    } else {
-        x.broadcast_add(bias)?.gelu_erf()
-    }
-}
-
-struct Gelu;
-
-impl CustomOp2 for Gelu {
-    fn name(&self) -> &'static str {
-        "gelu"
-    }
-
-    fn cpu_fwd(
-        &self,
-        x: &CpuStorage,
-        layout: &Layout,
-        bias: &CpuStorage,
-        bias_layout: &Layout,
-    ) -> Result<(CpuStorage, Shape)> {
-        #[simd]
-        fn apply<S: Simd>(_: S, x: &mut [f32], bias: &[f32]) {
-            for row in x.chunks_exact_mut(bias.len()) {
-                row.iter_mut().zip(bias).for_each(|(x, bias)| *x = gelu_of(*x + bias));
-            }
-        }
-        let (mut x, bias) = (values(x, layout)?.to_vec(), values(bias, bias_layout)?);
-        dispatch!(Level::new(), simd => apply(simd, &mut x, bias));
-        Ok((CpuStorage::F32(x), layout.shape().clone()))
-    }
+/// Turns scores into the powers of a softmax, and returns one over their sum.
+#[inline(always)]
+pub(super) fn raise(scores: &mut [f32]) -> f32 {
+    let top = reduce(scores, f32::MIN, |x| x, |a, b| if a > b { a } else { b });
+    // Smaller powers would make subnormal products, which are slow.
+    scores.iter_mut().for_each(|score| *score = exp((*score - top).max(-35.0)));
+    1.0 / reduce(scores, 0.0, |x| x, |a, b| a + b)
 }
 
 /// Clamps to the range from -1 to 1.
@@ -144,17 +121,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_functions_equal_those_of_the_libraries() -> Result<()> {
-        let xs: Vec<f32> = (-7900..7900).map(|n| n as f32 / 100.0).collect();
-        for &x in &xs {
+    fn exp_equals_that_of_the_standard_library() {
+        for x in (-7900..7900).map(|n| n as f32 / 100.0) {
             assert!((f64::from(exp(x)) / f64::from(x).exp() - 1.0).abs() < 3e-7, "{x}");
         }
-        let x = Tensor::from_vec(xs, (7900, 2), &Device::Cpu)?;
-        let bias = Tensor::new(&[0.5_f32, -1.0], &Device::Cpu)?;
-        let expected = to_vec(&x.broadcast_add(&bias)?.gelu_erf()?)?;
-        for (found, expected) in to_vec(&gelu(&x, &bias)?)?.iter().zip(expected) {
-            assert!((found - expected).abs() < 2e-6, "{found} is not {expected}");
-        }
-        Ok(())
     }
 }

@@ -139,10 +139,11 @@ fn serve(scratch: &Scratch, storage: Option<String>) -> (String, Arc<Mutex<Strin
             let name = request[0].split(' ').nth(1).unwrap().rsplit('/').next().unwrap();
             heard.lock().unwrap().push_str(&request.join("\n"));
             let (head, body) = match &storage {
-                Some(storage) => (
-                    format!("302 Found\r\nx-repo-commit: 1a\r\nlocation: {storage}/{name}"),
-                    Vec::new(),
-                ),
+                // Like some mirrors, it names the commit only to a HEAD.
+                Some(_) if request[0].starts_with("HEAD") => {
+                    ("302 Found\r\nx-repo-commit: 1a".into(), Vec::new())
+                }
+                Some(storage) => (format!("302 Found\r\nlocation: {storage}/{name}"), Vec::new()),
                 None => ("200 OK".into(), std::fs::read(folder.join(name)).unwrap()),
             };
             let head = format!(
@@ -178,7 +179,7 @@ fn it_is_downloaded_only_when_asked_for_and_only_once() {
     let (first, requests) =
         run("train text -o model --encoder some/toy", &[("HF_TOKEN", "secret")]);
     assert_mentions(&first.err, &["downloading model.safetensors of some/toy, 1.3 MB"]);
-    assert_mentions(&requests, &["/some/toy/resolve/1a/model.safetensors", "Bearer secret"]);
+    assert_mentions(&requests, &["/some/toy/resolve/main/model.safetensors", "Bearer secret"]);
     assert!(!stored.lock().unwrap().contains("secret"));
     assert!(scratch.path("home/hub/models--some--toy/snapshots/1a/config.json").exists());
     let (cached, requests) = run("words text --model model", &[]);

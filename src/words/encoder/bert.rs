@@ -1,10 +1,10 @@
 //! The first blocks of a BERT or XLM-RoBERTa encoder (Devlin et al. 2019). Sentences stand one after
 //! the other, so no time goes to padding.
 
+use super::kernels::Step;
 use super::weights::Weights;
-use crate::words::tensor::gelu;
 use crate::{Error, Result};
-use candle_core::{D, Tensor};
+use candle_core::Tensor;
 use serde::Deserialize;
 
 /// The part of `config.json` that the weights do not show.
@@ -16,7 +16,7 @@ pub(super) struct Config {
     position_embedding_type: String,
     pub num_hidden_layers: usize,
     num_attention_heads: usize,
-    layer_norm_eps: f64,
+    layer_norm_eps: f32,
     pad_token_id: usize,
 }
 
@@ -78,43 +78,37 @@ struct Affine {
     bias: Tensor,
 }
 
+/// Its weights and biases as two rows, and its epsilon.
 #[derive(Debug)]
-struct Norm(Affine, f64);
+struct Norm(Tensor, f32);
 
 impl Affine {
+    /// With the matrix turned, which makes its products faster.
     fn read(weights: &Weights, name: &str) -> Result<Self> {
         let part = |part| weights.tensor(&format!("{name}.{part}"));
-        Ok(Self { weight: part("weight")?, bias: part("bias")? })
-    }
-
-    /// With the matrix turned, which makes its products faster.
-    fn read_linear(weights: &Weights, name: &str) -> Result<Self> {
-        let Self { weight, bias } = Self::read(weights, name)?;
-        Ok(Self { weight: weight.t()?.contiguous()?, bias })
+        Ok(Self { weight: part("weight")?.t()?.contiguous()?, bias: part("bias")? })
     }
 
     fn apply(&self, x: &Tensor) -> candle_core::Result<Tensor> {
-        x.matmul(&self.weight)?.broadcast_add(&self.bias)
+        Step::Bias.apply(x.matmul(&self.weight)?, &self.bias)
     }
 }
 
 impl Norm {
-    fn apply(&self, x: &Tensor) -> candle_core::Result<Tensor> {
-        let Self(Affine { weight, bias }, epsilon) = self;
-        let x = x.broadcast_sub(&x.mean_keepdim(D::Minus1)?)?;
-        let scale = (x.sqr()?.mean_keepdim(D::Minus1)? + *epsilon)?.powf(-0.5)?;
-        x.broadcast_mul(&scale)?.broadcast_mul(weight)?.broadcast_add(bias)
+    fn apply(&self, x: Tensor) -> candle_core::Result<Tensor> {
+        Step::Norm(self.1).apply(x, &self.0)
     }
 }
 
 impl Bert {
     pub fn new(weights: Weights, config: &Config, blocks: usize) -> Result<Self> {
         let norm = |name: &str| -> Result<_> {
-            Ok(Norm(Affine::read(&weights, &format!("{name}.LayerNorm"))?, config.layer_norm_eps))
+            let part = |part| weights.tensor(&format!("{name}.LayerNorm.{part}"));
+            Ok(Norm(Tensor::stack(&[part("weight")?, part("bias")?], 0)?, config.layer_norm_eps))
         };
         let block = |n| {
             let under = format!("encoder.layer.{n}");
-            let linear = |name| Affine::read_linear(&weights, &format!("{under}.{name}"));
+            let linear = |name| Affine::read(&weights, &format!("{under}.{name}"));
             Ok(Block {
                 attention: [
                     linear("attention.self.query")?,
@@ -152,12 +146,12 @@ impl Bert {
         let tokens = self.weights.rows("embeddings.word_embeddings.weight", &sequences.concat())?;
         let positions = sequences.iter().flat_map(|sequence| 0..sequence.len() as u32);
         let positions = Tensor::from_iter(positions, tokens.device())?;
-        let mut x = self.norm.apply(&(tokens + self.positions.index_select(&positions, 0)?)?)?;
+        let mut x = self.norm.apply((tokens + self.positions.index_select(&positions, 0)?)?)?;
         for block in &self.blocks {
             let attended = self.attend(block, &x, sequences)?;
-            x = block.attended_norm.apply(&(block.attended.apply(&attended)? + x)?)?;
-            let inner = gelu(&x.matmul(&block.inner.weight)?, &block.inner.bias)?;
-            x = block.outer_norm.apply(&(block.outer.apply(&inner)? + x)?)?;
+            x = block.attended_norm.apply((block.attended.apply(&attended)? + x)?)?;
+            let inner = Step::Gelu.apply(x.matmul(&block.inner.weight)?, &block.inner.bias)?;
+            x = block.outer_norm.apply((block.outer.apply(&inner)? + x)?)?;
         }
         Ok(x)
     }
@@ -172,6 +166,7 @@ impl Bert {
         let [queries, keys, values] = block.attention.each_ref().map(|part| part.apply(x));
         let (queries, keys, values) = (queries?, keys?, values?);
         let (mut start, width) = (0, x.dim(1)? / self.heads);
+        let scale = Tensor::new(&[(width as f32).sqrt().recip()], x.device())?;
         let one = |sequence: &Vec<u32>| {
             let (first, length) = (start, sequence.len());
             start += length;
@@ -179,9 +174,8 @@ impl Bert {
                 let rows = all.narrow(0, first, length)?.reshape((length, self.heads, width))?;
                 rows.transpose(0, 1)?.contiguous()
             };
-            let scores = (heads(&queries)?.matmul(&heads(&keys)?.t()?)? / (width as f64).sqrt())?;
-            let powers = scores.broadcast_sub(&scores.max_keepdim(D::Minus1)?)?.exp()?;
-            let shares = powers.broadcast_div(&powers.sum_keepdim(D::Minus1)?)?;
+            let shares =
+                Step::Softmax.apply(heads(&queries)?.matmul(&heads(&keys)?.t()?)?, &scale)?;
             shares.matmul(&heads(&values)?)?.transpose(0, 1)?.flatten_from(1)
         };
         Tensor::cat(&sequences.iter().map(one).collect::<candle_core::Result<Vec<_>>>()?, 0)

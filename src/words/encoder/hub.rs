@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+const COMMIT: &str = "x-repo-commit";
 /// The wait for a connection, and for its next bytes.
 const PATIENCE: Duration = Duration::from_secs(300);
 /// A smaller download is not worth a word.
@@ -41,9 +42,13 @@ pub(super) fn find(name: &str, file: &str, downloads: Option<&dyn Progress>) -> 
     if is_set("HF_HUB_OFFLINE") {
         return Err(absent("HF_HUB_OFFLINE is set"));
     }
-    // All of a model's files come from one commit.
-    let (commit, response) =
-        request(name, known.as_deref().unwrap_or("main"), file, token(&home)).map_err(refuse)?;
+    let hub = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
+    let address = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
+    let ask =
+        |method| request(method, &address, token(&home)).map_err(|why| refuse(why.to_string()));
+    let commit = ask("HEAD")?.header(COMMIT).filter(|commit| is_commit(commit)).map(String::from);
+    let commit = commit.ok_or_else(|| refuse(format!("{hub} does not answer as a hub does")))?;
+    let response = ask("GET")?;
     let size = response.header("content-length").and_then(|size| size.parse().ok());
     if let Some(size) = size.filter(|&size| size >= NOTABLE) {
         let size = bytesize::ByteSize(size as u64).display().si();
@@ -64,44 +69,29 @@ pub(super) fn find(name: &str, file: &str, downloads: Option<&dyn Progress>) -> 
     Output::commit_all([output, reference]).map(|()| path(&commit))
 }
 
-/// The commit that `revision` is, and the answer that has the file. Redirects are followed here,
-/// because only the hub names the commit, and only the hub may see the token.
+/// Redirects are followed here, because only the hub may see the token, and because a `HEAD` is
+/// answered once the hub has named the commit.
 fn request(
-    name: &str,
-    revision: &str,
-    file: &str,
+    method: &str,
+    address: &str,
     token: Option<String>,
-) -> Result<(String, hub_client::Response), String> {
-    let endpoint = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
+) -> Result<hub_client::Response, Box<dyn std::error::Error>> {
     let agent =
         AgentBuilder::new().timeout_connect(PATIENCE).timeout_read(PATIENCE).redirects(0).build();
-    let mut request =
-        agent.get(&format!("{}/{name}/resolve/{revision}/{file}", endpoint.trim_end_matches('/')));
-    let address = |request: &hub_client::Request| {
-        request.request_url().map(|url| url.as_url().clone()).map_err(|error| error.to_string())
-    };
-    let (hub, mut commit) = (address(&request)?.origin(), None);
+    let mut url = agent.get(address).request_url()?.as_url().clone();
+    let hub = url.origin();
     for _redirect in 0..10 {
-        let url = address(&request)?;
+        let mut request = agent.request_url(method, &url);
         if let Some(token) = token.as_ref().filter(|_| url.origin() == hub) {
             request = request.set("authorization", &format!("Bearer {token}"));
         }
-        let response = request.call().map_err(|error| error.to_string())?;
-        commit = commit.or(response
-            .header("x-repo-commit")
-            .filter(|commit| is_commit(commit))
-            .map(String::from));
-        match response.header("location").filter(|_| response.status() >= 300) {
-            Some(next) => {
-                request =
-                    agent.request_url("GET", &url.join(next).map_err(|error| error.to_string())?)
-            }
-            None => {
-                return commit
-                    .zip((response.status() == 200).then_some(response))
-                    .ok_or(format!("{endpoint} does not answer as a hub does"));
-            }
+        let response = request.call()?;
+        if response.status() == 200 || (method == "HEAD" && response.has(COMMIT)) {
+            return Ok(response);
         }
+        url = url.join(
+            response.header("location").ok_or("an answer has neither the file nor its place")?,
+        )?;
     }
     Err("too many redirects".into())
 }

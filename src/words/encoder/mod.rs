@@ -5,6 +5,7 @@
 
 mod bert;
 mod hub;
+mod kernels;
 mod weights;
 
 use super::tensor;

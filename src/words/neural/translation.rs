@@ -6,7 +6,7 @@ use super::batch::{Batch, Language, Side};
 use super::parameters::{Graph, OUTPUTS, Parameters, select};
 use super::{UNITS, Variant};
 use crate::corpus::Key;
-use crate::words::tensor::{exp, hard_tanh, to_array, to_vec};
+use crate::words::tensor::{hard_tanh, raise, to_array, to_vec};
 use candle_core::{Result, Tensor};
 use fastrand::Rng;
 use fearless_simd::{Level, Simd, dispatch};
@@ -97,7 +97,7 @@ impl Translator {
         let mut powers = to_array(&hidden.detach().matmul(&outputs.detach().t()?)?)?;
         let priors: Vec<_> = softmax.iter().map(|&key| language.priors[key as usize]).collect();
         let all = powers.as_slice_mut().expect("it is contiguous");
-        let shares = dispatch!(Level::new(), simd => raise(simd, all, &priors));
+        let shares = dispatch!(Level::new(), simd => raise_rows(simd, all, &priors));
         Ok(Translations { hidden, rows, outputs, columns, powers, shares })
     }
 
@@ -166,26 +166,13 @@ fn convolution(kernel: &Tensor) -> Result<Tensor> {
     select(&kernel.pad_with_zeros(0, 0, 1)?, &cells)?.reshape((3 * UNITS, UNITS))
 }
 
-/// Eight partial results, in the same order on every instruction set.
-#[inline(always)]
-fn reduce(values: &[f32], start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
-    let ((blocks, rest), mut lanes) = (values.as_chunks::<8>(), [start; 8]);
-    for block in blocks {
-        (0..8).for_each(|lane| lanes[lane] = join(lanes[lane], block[lane]));
-    }
-    lanes.iter().chain(rest).fold(start, |all, &value| join(all, value))
-}
-
 /// Turns scores into the powers of a softmax, and returns one over each row's sum.
 #[simd]
-fn raise<S: Simd>(_: S, scores: &mut [f32], priors: &[f32]) -> Vec<f32> {
+fn raise_rows<S: Simd>(_: S, scores: &mut [f32], priors: &[f32]) -> Vec<f32> {
     let mut shares = Vec::new();
     for row in scores.chunks_exact_mut(priors.len()) {
         row.iter_mut().zip(priors).for_each(|(score, prior)| *score += prior);
-        let top = reduce(row, f32::MIN, |a, b| if a > b { a } else { b });
-        // Smaller powers would make subnormal products, which are slow.
-        row.iter_mut().for_each(|score| *score = exp((*score - top).max(-35.0)));
-        shares.push(1.0 / reduce(row, 0.0, |a, b| a + b));
+        shares.push(raise(row));
     }
     shares
 }
