@@ -210,6 +210,11 @@ impl ParallelText {
         self.sides.each_ref().map(|text| text.sentence(pair).len())
     }
 
+    /// Whether both sides of a pair have words, and neither has too many.
+    pub(crate) fn can_align(&self, pair: usize) -> bool {
+        self.lengths(pair).iter().all(|n| (1..=MAX_WORDS).contains(n))
+    }
+
     /// Adds the pairs of `other`. Dictionary entries must come after them.
     pub fn append(&mut self, other: &Self) {
         for (ours, theirs) in self.sides.iter_mut().zip(&other.sides) {
@@ -266,9 +271,7 @@ impl ParallelText {
     /// sentences. A side that lacks its factor uses its forms.
     pub fn finish(mut self, factors: [FactorKind; 2]) -> Bitext {
         const { assert!(MAX_WORDS <= u16::MAX as usize) };
-        let keep: Vec<_> = (0..self.len())
-            .map(|pair| self.lengths(pair).iter().all(|n| (1..=MAX_WORDS).contains(n)))
-            .collect();
+        let keep: Vec<_> = (0..self.len()).map(|pair| self.can_align(pair)).collect();
         if keep.contains(&false) {
             self.sides.iter_mut().for_each(|text| text.blank(&keep));
         }

@@ -3,8 +3,13 @@
 use super::Training;
 use super::encoding::{Encoder, encode};
 use crate::corpus::{Bitext, FactorKind, ParallelText};
+#[cfg(feature = "subwords")]
+use crate::segment;
 use crate::words::{StoredPosteriors, Trained};
 use crate::{Error, Progress, Result};
+
+/// A model, and the posteriors of the pairs that it was trained on.
+type Fitted = (Trained, StoredPosteriors);
 
 /// Each part is learned on top of the tables that the parts before it left, so only one part need be
 /// in memory.
@@ -53,42 +58,41 @@ impl<'a> Learner<'a> {
         }
     }
 
-    fn fit(&self, bitext: &Bitext, progress: &dyn Progress) -> Result<(Trained, StoredPosteriors)> {
-        let fit = |bitext: &Bitext| {
-            #[cfg(feature = "neural")]
-            if let Some(settings) = &self.training.neural {
-                let (model, posteriors) = crate::words::neural::train(bitext, settings, progress)?;
-                return Ok((Trained::Neural(model.into()), posteriors));
-            }
-            Ok(self.training.method.train(bitext, progress))
-        };
+    fn fit(&self, bitext: &Bitext, progress: &dyn Progress) -> Result<Fitted> {
         #[cfg(feature = "subwords")]
         if let Some(settings) = &self.training.subwords {
-            let (model, posteriors) =
-                crate::words::subword::train(bitext, settings, fit, progress)?;
-            return Ok((Trained::Subword(model.into()), posteriors));
-        }
-        #[cfg(feature = "subwords")]
-        if self.gains_from_pieces(bitext) {
-            let settings = crate::segment::Settings::new(crate::segment::Strategy::Bpe);
+            return self.fit_pieces(bitext, settings, progress);
+        } else if self.gains_from_pieces(bitext) {
+            let settings = &segment::Settings::new(segment::Strategy::Bpe);
             let (whole, pieces) = rayon::join(
-                || self.training.method.train(bitext, progress),
-                || {
-                    crate::words::subword::train(
-                        bitext,
-                        &settings,
-                        |pieces| Ok(self.training.method.train(pieces, &())),
-                        &(),
-                    )
-                },
+                || self.fit_words(bitext, progress),
+                || self.fit_pieces(bitext, settings, &()),
             );
-            let (model, posteriors) = pieces?;
-            return Ok((
-                Trained::Both([whole.0, Trained::Subword(model.into())].into()),
-                whole.1.mean(posteriors),
-            ));
+            let (whole, pieces) = (whole?, pieces?);
+            return Ok((Trained::Both([whole.0, pieces.0].into()), whole.1.mean(pieces.1)));
         }
-        fit(bitext)
+        self.fit_words(bitext, progress)
+    }
+
+    fn fit_words(&self, bitext: &Bitext, progress: &dyn Progress) -> Result<Fitted> {
+        #[cfg(feature = "neural")]
+        if let Some(settings) = &self.training.neural {
+            let (model, posteriors) = crate::words::neural::train(bitext, settings, progress)?;
+            return Ok((Trained::Neural(model.into()), posteriors));
+        }
+        Ok(self.training.method.train(bitext, progress))
+    }
+
+    #[cfg(feature = "subwords")]
+    fn fit_pieces(
+        &self,
+        bitext: &Bitext,
+        settings: &segment::Settings,
+        progress: &dyn Progress,
+    ) -> Result<Fitted> {
+        let fit = |pieces: &Bitext| self.fit_words(pieces, progress);
+        let (model, posteriors) = crate::words::subword::train(bitext, settings, fit, progress)?;
+        Ok((Trained::Subword(model.into()), posteriors))
     }
 
     /// In a small text without tags, pieces of words err in other places than whole words do, and

@@ -193,30 +193,7 @@ impl TextParts {
             read_both.0.and(read_both.1)?;
             // Bad pairs are what the scores are for, so only the counts must agree.
             if source.len() != target.len() {
-                let mut outlines =
-                    [(&*first, &*source), (&*second, &*target)].map(|(lines, text)| {
-                        (lines.name().to_owned(), Outline::of_text("", text).lengths)
-                    });
-                for (lines, (_, lengths)) in [&mut *first, second].into_iter().zip(&mut outlines) {
-                    read(lines, usize::MAX, &(), |batch| {
-                        lengths.resize(lengths.len() + batch.len(), 0);
-                        Ok(())
-                    })?;
-                }
-                let outlines = outlines.each_ref().map(|(name, lengths)| Outline {
-                    name,
-                    before: *done,
-                    lengths: lengths.clone(),
-                    lines: &[],
-                });
-                let words = |side: usize, n| {
-                    if n < text.sides[side].len() {
-                        opening(text.sides[side].forms(n))
-                    } else {
-                        "…".into()
-                    }
-                };
-                check_outlines(outlines, "line", StepCheck::Off, &words)?;
+                refuse_uneven([&mut *first, second], &text.sides, *done)?;
             }
         } else {
             read(first, *size, progress, |batch| bitext::read_pairs(batch, &mut text))?;
@@ -227,6 +204,24 @@ impl TextParts {
             _ => Ok(Some(text).filter(|text| !text.is_empty())),
         }
     }
+}
+
+/// The error for two `sides` that differ in length after `before` pairs. It counts the lines that
+/// are left.
+fn refuse_uneven(mut rest: [&mut Lines; 2], sides: &[Text; 2], before: usize) -> Result<()> {
+    let names = rest.each_ref().map(|lines| lines.name().to_owned());
+    let mut outlines =
+        [0, 1].map(|side| Outline { before, ..Outline::of_text(&names[side], &sides[side]) });
+    for (lines, Outline { lengths, .. }) in rest.iter_mut().zip(&mut outlines) {
+        read(lines, usize::MAX, &(), |batch| {
+            lengths.resize(lengths.len() + batch.len(), 0);
+            Ok(())
+        })?;
+    }
+    let words = |side: usize, n| {
+        if n < sides[side].len() { opening(sides[side].forms(n)) } else { "…".into() }
+    };
+    check_outlines(outlines, "line", StepCheck::Off, &words)
 }
 
 /// Hands the next `count` lines to `take`, or as many as there are.

@@ -18,6 +18,10 @@ pub(super) const FLOOR: f32 = 0.04;
 const ONE: f32 = u16::MAX as f32;
 
 impl StoredCell {
+    pub fn place(&self) -> (u16, u16) {
+        (self.source, self.target)
+    }
+
     pub fn new(source: usize, target: usize, forward: f32, reverse: f32) -> Self {
         let [forward, reverse] = [forward, reverse].map(|p| (p * ONE + 0.5) as u16);
         Self { source: source as u16, target: target as u16, forward, reverse }
@@ -60,15 +64,14 @@ impl StoredPosteriors {
     #[must_use]
     pub fn mean(self, other: Self) -> Self {
         let mean = |(ours, theirs): (Box<[StoredCell]>, Box<[StoredCell]>)| {
-            let (mut cells, place) =
-                ([ours, theirs].concat(), |cell: &StoredCell| (cell.source, cell.target));
-            cells.sort_by_key(place);
+            let mut cells = [ours, theirs].concat();
+            cells.sort_by_key(StoredCell::place);
             let mean = |same: &[StoredCell]| StoredCell {
                 forward: same.iter().map(|cell| cell.forward / 2).sum(),
                 reverse: same.iter().map(|cell| cell.reverse / 2).sum(),
                 ..same[0]
             };
-            cells.chunk_by(|a, b| place(a) == place(b)).map(mean).collect()
+            cells.chunk_by(|a, b| a.place() == b.place()).map(mean).collect()
         };
         Self(self.0.into_iter().zip(other.0).map(mean).collect())
     }

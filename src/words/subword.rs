@@ -59,12 +59,11 @@ fn of_words(cells: &[StoredCell], owners: &[Vec<u16>; 2]) -> Vec<StoredCell> {
 
 /// Of the cells for each place, the `rank`th likeliest. It makes a link just if so many do.
 fn ranked(mut cells: Vec<StoredCell>, rank: usize) -> Vec<StoredCell> {
-    let place = |cell: &StoredCell| (cell.source, cell.target);
     cells.sort_by_key(|cell| {
-        (place(cell), Reverse(u32::from(cell.forward) + u32::from(cell.reverse)))
+        (cell.place(), Reverse(u32::from(cell.forward) + u32::from(cell.reverse)))
     });
     cells
-        .chunk_by(|a, b| place(a) == place(b))
+        .chunk_by(|a, b| a.place() == b.place())
         .filter_map(|cells| cells.get(rank - 1).copied())
         .collect()
 }

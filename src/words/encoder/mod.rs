@@ -43,7 +43,8 @@ struct Tokens {
 
 impl Encoder {
     /// `name` is a folder, or a model on the Hugging Face hub, which is downloaded only if it is not
-    /// in the cache and there is a listener for `downloads`. Without a `layer`, the output of the middle one is used.
+    /// in the cache and there is a listener for `downloads`. Without a `layer`, the output of the
+    /// middle one is used.
     pub fn open(
         name: &str,
         layer: Option<usize>,
@@ -100,7 +101,7 @@ impl Encoder {
             .collect();
         let batch = |pairs: &[(usize, usize)]| {
             let sentences = pairs.iter().flat_map(|&(_, pair)| {
-                let fits = text.lengths(pair).iter().all(|n| (1..=MAX_WORDS).contains(n));
+                let fits = text.can_align(pair);
                 text.sides.each_ref().map(|side| side.forms(pair).filter(|_| fits).collect())
             });
             let similarities = self.compare(&sentences.collect::<Vec<_>>());
