@@ -13,7 +13,7 @@ pub(super) use crate::words::encoder::Encoder;
 pub struct Pretrained {
     /// A folder, or a model on the Hugging Face hub.
     pub name: String,
-    /// Whose output is used, from 1. `None` is the middle one.
+    /// The last one that is used, from 1. `None` is the middle one.
     pub layer: Option<usize>,
 }
 

@@ -6,15 +6,15 @@ use crate::corpus::Similarities;
 use ndarray::{Array2, Axis};
 
 /// How steeply a similarity counts, between words and between pieces.
-const SHARPNESS: [f32; 2] = [30.0, 22.0];
+const SHARPNESS: [f32; 2] = [30.0, 18.0];
 /// No similarity rules a link out altogether.
 const LEAST: f32 = 1e-6;
 /// A link supports its neighbours by so much less for each step away.
-const DECAY: f32 = 0.55;
+const DECAY: f32 = 0.45;
 /// The support of two words with no link around them.
-const UNSUPPORTED: f32 = 0.1;
+const UNSUPPORTED: f32 = 0.2;
 /// The weights of a posterior and of the pieces' share. Shares fall short of 1, so they sum to more.
-const BLEND: [f32; 2] = [0.3, 0.75];
+const BLEND: [f32; 2] = [0.3, 0.8];
 
 /// For each side that is given, a factor for each source and each target word. Those of one produced
 /// word are 1 on average.

@@ -141,19 +141,21 @@ impl Bert {
         self.positions.dims()[0]
     }
 
-    /// A row for each token of each sequence.
-    pub fn states(&self, sequences: &[Vec<u32>]) -> Result<Tensor> {
+    /// What goes into the last block and what comes out, with a row for each token of each sequence.
+    pub fn states(&self, sequences: &[Vec<u32>]) -> Result<[Tensor; 2]> {
         let tokens = self.weights.rows("embeddings.word_embeddings.weight", &sequences.concat())?;
         let positions = sequences.iter().flat_map(|sequence| 0..sequence.len() as u32);
         let positions = Tensor::from_iter(positions, tokens.device())?;
         let mut x = self.norm.apply((tokens + self.positions.index_select(&positions, 0)?)?)?;
+        let mut before = x.clone();
         for block in &self.blocks {
+            before = x.clone();
             let attended = self.attend(block, &x, sequences)?;
             x = block.attended_norm.apply((block.attended.apply(&attended)? + x)?)?;
             let inner = Step::Gelu.apply(x.matmul(&block.inner.weight)?, &block.inner.bias)?;
             x = block.outer_norm.apply((block.outer.apply(&inner)? + x)?)?;
         }
-        Ok(x)
+        Ok([before, x])
     }
 
     /// softmax(Q K' / sqrt(d)) V, for each head and each sequence.

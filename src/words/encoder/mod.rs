@@ -1,7 +1,7 @@
 //! A pretrained multilingual encoder, whose [`Similarities`] any word model takes as evidence.
 //!
 //! Each sentence is encoded alone, with its case kept. The similarity of two pieces is the cosine
-//! of their hidden states.
+//! of their hidden states, summed over the last two layers that are run.
 
 mod bert;
 mod hub;
@@ -43,8 +43,8 @@ struct Tokens {
 
 impl Encoder {
     /// `name` is a folder, or a model on the Hugging Face hub, which is downloaded only if it is not
-    /// in the cache and there is a listener for `downloads`. Without a `layer`, the output of the
-    /// middle one is used.
+    /// in the cache and there is a listener for `downloads`. Without a `layer`, it is run up to
+    /// the middle one.
     pub fn open(
         name: &str,
         layer: Option<usize>,
@@ -114,13 +114,15 @@ impl Encoder {
 
     /// The hidden state of each piece of each sentence, in a row of its own.
     pub fn hidden_states(&self, sentences: &[Vec<&str>]) -> Result<Array2<f32>> {
-        Ok(tensor::to_array(&self.states(&self.tokenize(sentences)?)?)?)
+        let [_, last] = self.states(&self.tokenize(sentences)?)?;
+        Ok(tensor::to_array(&last)?)
     }
 
     /// Each source sentence is followed by its target.
     fn compare(&self, sentences: &[Vec<&str>]) -> Result<Vec<Similarities>> {
         let tokens = self.tokenize(sentences)?;
-        let (states, mut start) = (self.states(&tokens)?, 0);
+        let [before, last] = self.states(&tokens)?;
+        let (states, mut start) = ((before + last)?, 0);
         let lengths = (states.sqr()?.sum_keepdim(D::Minus1)?.sqrt()? + 1e-12)?;
         let states = states.broadcast_div(&lengths)?;
         let pair = |(words, tokens): (&[Vec<&str>], &[Tokens])| {
@@ -154,7 +156,7 @@ impl Encoder {
         sentences.iter().map(sentence).collect()
     }
 
-    fn states(&self, sentences: &[Tokens]) -> Result<Tensor> {
+    fn states(&self, sentences: &[Tokens]) -> Result<[Tensor; 2]> {
         // One sequence at least, even if no sentence has a token.
         let (mut sequences, mut rows, mut start) = (vec![self.marks.to_vec()], Vec::new(), 2);
         for Tokens { ids, .. } in sentences {
@@ -164,8 +166,9 @@ impl Encoder {
                 sequences.push([&self.marks[..1], &ids[window], &self.marks[1..]].concat());
             }
         }
-        let states = self.network.states(&sequences)?;
-        Ok(states.index_select(&Tensor::from_iter(rows, states.device())?, 0)?)
+        let [before, last] = self.network.states(&sequences)?;
+        let rows = Tensor::from_iter(rows, last.device())?;
+        Ok([before.index_select(&rows, 0)?, last.index_select(&rows, 0)?])
     }
 }
 

@@ -19,7 +19,8 @@ use crate::corpus::Bitext;
 use crate::{Error, Result};
 use batch::{Batch, Language};
 use candle_core::Device;
-use network::Network;
+use ndarray::Array2;
+use network::{Expectation, Network};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -129,10 +130,25 @@ impl NeuralModel {
             let batch = Batch::new(&self.languages, bitext, pairs, direction);
             self.networks[direction].expect(&batch, stage, device, None)
         });
-        let both = forward?.0.into_iter().zip(reverse?.0);
-        Ok(both
-            .map(|(forward, reverse)| stored::pack(&[forward.posteriors, reverse.posteriors]))
-            .collect())
+        let pack = |(forward, reverse): (Expectation, Expectation)| {
+            let mut posteriors = [forward.posteriors, reverse.posteriors];
+            if stage == Stage::Ibm1 {
+                posteriors.iter_mut().for_each(weaken_null);
+            }
+            stored::pack(&posteriors)
+        };
+        Ok(forward?.0.into_iter().zip(reverse?.0).map(pack).collect())
+    }
+}
+
+/// Model 1 learns with half of its prior on NULL, which keeps the translations sharp but would leave
+/// many words unlinked. So it links with a fifth: a quarter of those odds.
+fn weaken_null(posteriors: &mut Array2<f32>) {
+    let null = posteriors.ncols() - 1;
+    for mut row in posteriors.rows_mut() {
+        let whole = row.sum();
+        row[null] *= 0.25;
+        row *= whole / row.sum().max(f32::MIN_POSITIVE);
     }
 }
 

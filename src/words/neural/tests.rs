@@ -99,3 +99,11 @@ fn the_likelihood_rises_and_a_cipher_is_learned() {
         }
     }
 }
+
+#[test]
+fn model_1_links_with_a_fifth_of_its_prior_on_null() {
+    // Two words and NULL that all translate alike.
+    let mut posteriors = ndarray::array![[0.25, 0.25, 0.5]];
+    weaken_null(&mut posteriors);
+    assert!((posteriors - ndarray::array![[0.4, 0.4, 0.2]]).iter().all(|gap| gap.abs() < 1e-6));
+}
