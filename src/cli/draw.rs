@@ -1,7 +1,7 @@
 //! `treelink draw`
 
 use crate::aligning::Aligning;
-use crate::console::{Console, count};
+use crate::console::Console;
 use crate::options::Corpus;
 use crate::options::values::PairRange;
 use crate::{Failure, files, load, oversize};
@@ -154,13 +154,8 @@ impl Arguments {
         medium: Medium,
         console: &Console,
     ) -> Result<Vec<usize>, Failure> {
-        let (all, total) = ([PairRange::ALL], count(corpus.len(), "pair"));
-        let ranges = if self.pair.is_empty() { &all[..] } else { &self.pair };
-        if let Some(last) = ranges.iter().map(|range| range.highest()).find(|&n| n > corpus.len()) {
-            return Err(Failure::Usage(format!("there is no pair {last}: the corpus has {total}")));
-        }
         let mut pairs: Vec<_> =
-            ranges.iter().flat_map(|range| range.within(corpus.len())).collect();
+            PairRange::within(&self.pair, corpus.len())?.into_iter().flatten().collect();
         if medium == Medium::Svg && pairs.len() != 1 {
             let advice = "name it with --pair N, or draw several into an .html file";
             return Err(Failure::Usage(format!("an SVG file holds one pair; {advice}")));

@@ -11,7 +11,13 @@ use treelink::review::Server;
 
 /// Correct links in a local web page, or export the corrected links
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("paths", |argument| argument.help(
+        "A source and a target treebank, or two folders of treebanks; or files that hold both sides \
+         (jsonl, Stockholm TreeAligner, dublin)"
+    ))
+)]
 pub struct Arguments {
     #[command(flatten)]
     corpus: Corpus,
@@ -110,7 +116,8 @@ impl Arguments {
 
 fn warn_of_unfinished(review: &Review, console: &Console) {
     let links = review.corpus().links();
-    let is_begun = |&pair: &usize| !links[pair].finished && review.history(pair)[0];
+    let is_begun =
+        |&pair: &usize| !links[pair].finished && !review.is_agreed(pair) && review.history(pair)[0];
     let begun: Vec<_> = (0..links.len()).filter(is_begun).collect();
     if let Some(first) = begun.first() {
         console.report(format_args!(
@@ -130,6 +137,12 @@ fn describe(review: &Review, console: &Console) -> String {
             count(counts.flagged, "pair"),
             first + 1
         ));
+    }
+    if review.lacks_annotators() {
+        console.report(
+            "warning: this is an adjudicator's work; for the pairs that the annotators agree on, name \
+             both with --compare",
+        );
     }
     let mut summary = format!("{}, {} finished", count(counts.pairs, "pair"), counts.finished);
     if let Some(comparison) = review.comparison() {

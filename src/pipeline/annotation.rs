@@ -110,6 +110,25 @@ impl Annotation {
         Ok(())
     }
 
+    /// That of its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Of a review that is under way, keeps only the pairs that people have gone through, and returns
+    /// their number. The links of the others are missing, or treelink's own.
+    pub fn keep_checked(&mut self) -> Option<usize> {
+        let all = || self.pairs.iter().flatten().map(|pair| &pair.links);
+        let is_review =
+            all().any(|links| links.finished || links.confirmed().count() < links.nodes.len());
+        let checked = all().filter(|links| links.is_complete()).count();
+        if !is_review || checked == 0 || checked == all().count() {
+            return None;
+        }
+        self.pairs.iter_mut().for_each(|pair| _ = pair.take_if(|pair| !pair.links.is_complete()));
+        Some(checked)
+    }
+
     /// An error if it has a line for each pair, but too few.
     pub fn require_whole(&self) -> Result<()> {
         self.require(usize::MAX)

@@ -1,14 +1,14 @@
 //! `treelink eval links`
 
-use crate::console::Console;
+use crate::console::{Console, count};
 use crate::options::Corpus;
 use crate::options::values::PairRange;
 use crate::{Failure, files, load};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::path::PathBuf;
+use treelink::Progress;
 use treelink::eval::{Compared, Comparison, Punctuation, Tally};
 use treelink::format::Output;
 use treelink::pipeline::Annotation;
@@ -107,18 +107,18 @@ impl Arguments {
             Some(path) => load::annotation(path, corpus, console),
             None => Ok(Annotation::of_corpus(corpus)),
         };
-        let sets = [read(&self.gold)?, read(&self.links)?];
-        let ranges = if self.range.is_empty() { &[PairRange::ALL][..] } else { &self.range };
-        let ranges: Vec<_> = ranges.iter().map(|range| range.within(corpus.len())).collect();
+        let mut sets = [read(&self.gold)?, read(&self.links)?];
+        for set in &mut sets[..if self.agreement { 2 } else { 1 }] {
+            if let Some(checked) = set.keep_checked() {
+                let (name, pairs) = (set.name(), count(checked, "pair"));
+                console
+                    .note(&format!("of {name}, only the {pairs} that people have checked count"));
+            }
+        }
+        let ranges = PairRange::within(&self.range, corpus.len())?;
         if !self.agreement {
             let last = ranges.iter().map(|range| range.end).max().unwrap_or(0);
             sets.iter().try_for_each(|set| set.require(last))?;
-        }
-        if ranges.iter().any(Range::is_empty) {
-            return Err(Failure::Usage(format!(
-                "--range starts after the last pair, {}",
-                corpus.len()
-            )));
         }
         let is_chosen = |pair: &usize| ranges.iter().any(|range| range.contains(pair));
         let pairs = (0..corpus.len()).into_par_iter().filter(is_chosen).filter_map(|pair| {

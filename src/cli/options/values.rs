@@ -1,5 +1,7 @@
 //! Parsers for the kinds of value that several options take.
 
+use crate::Failure;
+use crate::console::count;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::ops::Range;
@@ -59,15 +61,18 @@ impl std::str::FromStr for PairRange {
 }
 
 impl PairRange {
-    pub const ALL: Self = Self { first: 1, last: None };
-
-    /// The highest number that it names.
-    pub fn highest(self) -> usize {
-        self.last.unwrap_or(self.first)
-    }
-
-    /// Those of its pairs that a corpus of this size has, from 0.
-    pub fn within(self, pairs: usize) -> Range<usize> {
-        self.first - 1..self.last.unwrap_or(pairs).min(pairs)
+    /// The pairs of `ranges` that a corpus of this size has, from 0. Without a range, all.
+    pub fn within(ranges: &[Self], pairs: usize) -> Result<Vec<Range<usize>>, Failure> {
+        let ranges = if ranges.is_empty() { &[Self { first: 1, last: None }] } else { ranges };
+        let within = |&Self { first, last }: &Self| {
+            if first > pairs {
+                let total = count(pairs, "pair");
+                return Err(Failure::Usage(format!(
+                    "there is no pair {first}: the corpus has {total}"
+                )));
+            }
+            Ok(first - 1..last.unwrap_or(pairs).min(pairs))
+        };
+        ranges.iter().map(within).collect()
     }
 }

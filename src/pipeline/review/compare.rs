@@ -2,6 +2,7 @@
 
 use super::Review;
 use super::store::Store;
+use super::work::Work;
 use crate::corpus::{Author, LinkKind, NodeLink, PairLinks, ParallelTreebank};
 use crate::eval::Tally;
 use crate::format::{journal, links};
@@ -177,6 +178,20 @@ impl Review {
             }
         }
         disputes
+    }
+
+    /// Whether an adjudicator has nothing left to decide in `pair`, and has not reopened it.
+    pub fn is_agreed(&self, pair: usize) -> bool {
+        self.comparison.as_ref().is_some_and(|comparison| comparison.adjudicates(pair))
+            && !self.is_disputed(pair)
+            && self.store(pair).work(pair).and_then(Work::finish).is_none()
+    }
+
+    /// Whether the work has an adjudicator's decisions, but is open without the two annotators'.
+    pub fn lacks_annotators(&self) -> bool {
+        let mut works = self.stores.iter().flat_map(Store::works);
+        !self.comparison.as_ref().is_some_and(|comparison| comparison.is_adjudication)
+            && works.any(|(_, work)| work.changes().any(|(_, edit)| edit.adjudicated))
     }
 
     /// Whether one of them is not settled yet.

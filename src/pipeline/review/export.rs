@@ -1,7 +1,7 @@
 //! Writing the reviewed links out.
 
 use super::Review;
-use crate::corpus::PairLinks;
+use crate::corpus::{Author, PairLinks};
 use crate::format::Notes;
 use crate::pipeline::{PairFormat, Saving};
 use crate::{Error, Result};
@@ -9,18 +9,32 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 impl Review {
-    /// Writes the links as they stand. With `finished_only`, any other pair is as the input had it if
-    /// people had decided on it there, and else has no links. Its accepted links alone would pass for
-    /// all its links when the file is read as gold.
+    /// Writes the links as they stand. In an adjudication, a pair with no dispute left is finished.
+    ///
+    /// With `finished_only`, any other pair is as the input had it if people had decided on it there,
+    /// and else has no links. Its accepted links alone would pass for all its links when the file is
+    /// read as gold.
     pub fn save(&mut self, saving: &Saving, finished_only: bool) -> Result<Notes> {
         let mut withheld = Vec::new();
-        for (pair, links) in self.collection.corpus.links_mut().iter_mut().enumerate() {
-            if finished_only && !links.finished {
+        for pair in 0..self.corpus().len() {
+            let links = &self.corpus().links()[pair];
+            let written = if links.finished {
+                continue;
+            } else if self.is_agreed(pair) {
+                let mut agreed = PairLinks { finished: true, ..links.clone() };
+                let proposed =
+                    agreed.nodes.iter_mut().filter(|link| link.author == Author::Treelink);
+                proposed.for_each(|link| link.author = Author::Unknown);
+                agreed
+            } else if finished_only {
                 let bare =
                     || PairLinks { nodes: Vec::new(), rejected: Vec::new(), ..links.clone() };
-                let written = self.inherited.get(&pair).cloned().unwrap_or_else(bare);
-                withheld.push((pair, std::mem::replace(links, written)));
-            }
+                self.inherited.get(&pair).cloned().unwrap_or_else(bare)
+            } else {
+                continue;
+            };
+            let links = &mut self.collection.corpus.links_mut()[pair];
+            withheld.push((pair, std::mem::replace(links, written)));
         }
         let notes = saving.save(&self.collection, Vec::new());
         for (pair, links) in withheld {

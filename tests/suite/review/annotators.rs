@@ -93,3 +93,52 @@ fn one_of_two_links_within_a_unary_chain_can_be_rejected() {
     scratch.ok("review s t -o done.jsonl");
     assert_mentions(&scratch.ok("align s t --gold done.jsonl"), &["0:1-0:1=1.0000"]);
 }
+
+#[test]
+fn an_adjudicator_exports_the_pairs_that_both_agree_on() {
+    let scratch = two_annotators();
+    for name in ["first", "second"] {
+        let served = Served::new(&scratch, &format!("s.penn t.penn --work {name}.review"));
+        for action in [reject(2, 2), accept(1, 1, "good"), step("finish")] {
+            served.edit(1, action);
+        }
+    }
+    let agreed = scratch.ok("review s.penn t.penn --work first.review --finished-only");
+    let agreed = agreed.lines().nth(1).unwrap();
+    assert!(agreed.contains("0:1-0:1=1.0000") && !agreed.contains("1:2-1:2"), "{agreed}");
+    let both = "s.penn t.penn --compare first.review --compare second.review";
+    assert_eq!(scratch.ok(&format!("review {both} --finished-only")), format!("\n{agreed}\n"));
+
+    Served::new(&scratch, both).edit(0, step("finish"));
+    scratch.ok(&format!("review {both} -o final.jsonl"));
+    assert_eq!(scratch.read("final.jsonl").matches(r#""finished":true"#).count(), 2);
+    assert_mentions(&scratch.run("review s.penn t.penn --finished-only").err, &["--compare"]);
+}
+
+#[test]
+fn only_the_finished_pairs_of_an_export_are_gold() {
+    let scratch = two_annotators();
+    scratch.ok("align s.penn t.penn -o proposed.links");
+    let figures = |options: &str| {
+        scratch.ok(&format!("eval links s.penn t.penn --links proposed.links --json {options}"))
+    };
+    for option in ["", "--finished-only"] {
+        scratch.ok(&format!("review s.penn t.penn --work second.review {option} -o gold.jsonl"));
+        let all = figures("--gold gold.jsonl");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&all).unwrap()["all"]["gold"], 3);
+        assert_eq!(all, figures("--gold gold.jsonl --range 1"));
+    }
+}
+
+#[test]
+fn no_output_replaces_review_work() {
+    let scratch = two_annotators();
+    let work = scratch.read("second.review");
+    for command in
+        ["review s.penn t.penn --work first.review", "align s.penn t.penn", "convert s.penn"]
+    {
+        let run = scratch.run(&format!("{command} -o second.review"));
+        assert_mentions(&run.err, &["second.review", "review work"]);
+        assert_eq!(scratch.read("second.review"), work);
+    }
+}

@@ -198,6 +198,10 @@ fn wrong_requests_are_explained() {
     let scratch = Scratch::new();
     let usage = |arguments: &str| scratch.fails(2, &format!("draw s.penn t.penn {arguments}"));
     assert_mentions(&usage("--pair 201"), &["no pair 201", "200 pairs"]);
+    assert_eq!(
+        scratch.ok("draw s.penn t.penn --pair 200-999"),
+        scratch.ok("draw s.penn t.penn --pair 200")
+    );
     assert_mentions(&usage("--pair 0"), &["from 1"]);
     assert_mentions(&usage("--pair 1-2 -o a.svg"), &["holds one pair"]);
     assert_mentions(&usage("--pair 1 -o a.png"), &[".svg"]);
