@@ -3,8 +3,9 @@
 //! Runs of ASCII white space separate tokens. A sentence in which most tokens have the same number of
 //! `|` is factored, as in Moses: `form|lemma|tag`.
 
+use super::penn::{LeafStyle, Style};
 use super::records::{self, MARK, Record, each_line};
-use super::{Batch, Input, Item, Lines, penn};
+use super::{Batch, Input, Item, Lines};
 use crate::corpus::{PairLinks, ParallelText, ParallelTreebank, Text, Token};
 use crate::tree::TreeBuilder;
 use crate::{Fault, Result};
@@ -130,13 +131,35 @@ pub(super) fn holds_tree_pairs(head: &str) -> bool {
     })
 }
 
+/// Whether every line is. Too few trees to tell them from prose by counting brackets still show this.
+pub(super) fn holds_only_tree_pairs(head: &str) -> bool {
+    // In tokenised text, a space follows an opening bracket, and then a word.
+    let opens_tree = |side: &str| match side.trim_ascii().strip_prefix('(') {
+        Some(rest) => !rest.starts_with(' ') || rest.trim_ascii_start().starts_with('('),
+        None => side.trim_ascii().is_empty(),
+    };
+    holds_tree_pairs(head)
+        && records::filled_lines(head).all(|line| line.split(SEPARATOR).all(opens_tree))
+}
+
+/// Whether these lines have no sentence, and so no sign of their format.
+pub(super) fn is_blank(lines: &[u8]) -> bool {
+    lines.iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'|')
+}
+
 /// Reads lines of the form `TREE ||| TREE`, in Penn brackets. A blank side is a failed parse.
 pub fn read_tree_pairs(input: Input) -> Result<ParallelTreebank> {
-    let mut corpus = ParallelTreebank::named([input.name(); 2]);
+    read_tree_pairs_as(input, None)
+}
+
+/// The same, for trees with other `leaves`. No dialect is guessed, so that a line reads alike in any
+/// shard.
+pub fn read_tree_pairs_as(input: Input, leaves: Option<LeafStyle>) -> Result<ParallelTreebank> {
+    let (mut corpus, style) = (ParallelTreebank::named([input.name(); 2]), Style::of("", leaves));
     let pair = |builder: &mut TreeBuilder, record: Record<'_>| {
         let mut tree = |text: &str| match text.trim_ascii().is_empty() {
             true => Ok(Default::default()),
-            false => penn::read_one(
+            false => style.read_one(
                 builder,
                 record.narrow(&record.text()?[record.offset(text)..][..text.len()]),
             ),

@@ -57,8 +57,8 @@ fn read_pair(builder: &mut TreeBuilder, record: Record<'_>) -> Result<Option<Pai
                     for two separate treebanks, give two treebanks";
     let target = target.ok_or_else(|| record.fault_at(source, expected))?;
     let mut trees = [
-        penn::read_one(builder, record.narrow(source))?,
-        penn::read_one(builder, record.narrow(target))?,
+        penn::Style::default().read_one(builder, record.narrow(source))?,
+        penn::Style::default().read_one(builder, record.narrow(target))?,
     ];
     let mut nodes: [HashMap<u32, NodeId>; 2] = Default::default();
     if trees.iter().all(is_numbered) {

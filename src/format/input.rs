@@ -155,7 +155,12 @@ impl Input {
 
     /// The start of the text, from which its format is told.
     pub(super) fn head(&mut self) -> Result<String> {
-        let head = peek(&mut self.stream, HEAD).map_err(Error::io(&self.name))?;
-        Ok(String::from_utf8_lossy(&head).into_owned())
+        self.start(HEAD)
+    }
+
+    /// At most the first `bytes` of the text, which are still to be read.
+    pub(super) fn start(&mut self, bytes: usize) -> Result<String> {
+        let start = peek(&mut self.stream, bytes).map_err(Error::io(&self.name))?;
+        Ok(String::from_utf8_lossy(&start).into_owned())
     }
 }

@@ -102,7 +102,7 @@ impl Batch {
 
     /// Whether it has no sentence, and so no sign of its format.
     pub(crate) fn is_blank(&self) -> bool {
-        self.bytes.iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'|')
+        super::bitext::is_blank(&self.bytes)
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {

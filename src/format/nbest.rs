@@ -107,7 +107,7 @@ fn read_list(
             continue;
         }
         rest = rest.narrow(&text[record.offset(brackets)..]);
-        let mut tree = penn::read_one(builder, rest.narrow(brackets))?;
+        let mut tree = penn::Style::default().read_one(builder, rest.narrow(brackets))?;
         if parses.first().is_some_and(|(_, best)| !same_words(best, &tree)) {
             let cause = "a blank line is missing, or this is no list of parses (see --from)";
             return Err(record

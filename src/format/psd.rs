@@ -32,18 +32,19 @@ pub(super) fn fits(head: &str) -> bool {
         && penn::sample(head).iter().any(|tree| tree.children(0).any(|child| is_id(tree, child)))
 }
 
-/// Whether nearly all words have a hyphen inside them.
-fn has_lemmas(head: &str) -> bool {
-    let (mut words, mut split) = (0, 0);
-    for tree in penn::sample(head) {
+/// The words of `trees`, and how many of them have a lemma or could be cut into a word and one.
+fn count_lemmas(trees: &[Tree]) -> [usize; 2] {
+    let (mut words, mut lemmas) = (0, 0);
+    for tree in trees {
         for word in
-            tree.words().filter(|&w| !is_id(&tree, w) && !is_silent(tree.label(w), tree.word(w)))
+            tree.words().filter(|&w| !is_id(tree, w) && !is_silent(tree.label(w), tree.word(w)))
         {
+            let has_lemma = tree.attribute(Some(word), LEMMA).is_some();
             words += 1;
-            split += usize::from(split_lemma(tree.word(word)).is_some());
+            lemmas += usize::from(has_lemma || split_lemma(tree.word(word)).is_some());
         }
     }
-    5 * split > 4 * words
+    [words, lemmas]
 }
 
 /// Either half may hold hyphens too. The right one has halves that start alike, and is the nearest
@@ -60,25 +61,63 @@ fn split_lemma(leaf: &str) -> Option<(&str, &str)> {
         .min_by(|&a, &b| misfit(a).cmp(&misfit(b)))
 }
 
-pub(super) fn leaves(head: &str) -> penn::Leaves {
-    let add = match has_lemmas(head) {
-        _ if head.contains("(ORTHO ") => add_deep_leaf,
-        true => add_leaf::<true>,
-        false => add_leaf::<false>,
-    };
-    penn::Leaves { untagged: false, add }
+/// What the leaves of a file are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Leaves {
+    Words,
+    WithLemmas,
+    Deep,
+}
+
+impl Leaves {
+    pub fn of(head: &str) -> Self {
+        let [words, lemmas] = count_lemmas(&penn::sample(head));
+        match 5 * lemmas > 4 * words {
+            _ if head.contains("(ORTHO ") => Self::Deep,
+            true => Self::WithLemmas,
+            false => Self::Words,
+        }
+    }
+
+    /// A file may have been joined from corpora with and without lemmas. A tree of three words shows
+    /// which it is from.
+    fn corrected(self, tree: &Tree) -> Self {
+        match count_lemmas(std::slice::from_ref(tree)) {
+            [words, _] if words < 3 || self == Self::Deep => self,
+            [words, lemmas] if lemmas == words => Self::WithLemmas,
+            [words, lemmas] if 2 * lemmas < words => Self::Words,
+            _ => self,
+        }
+    }
+
+    fn reader(self) -> penn::Leaves {
+        let add = match self {
+            Self::Words => add_leaf::<false>,
+            Self::WithLemmas => add_leaf::<true>,
+            Self::Deep => add_deep_leaf,
+        };
+        penn::Leaves { untagged: false, add }
+    }
 }
 
 pub(super) fn read(
     builder: &mut TreeBuilder,
     record: Record<'_>,
-    leaves: penn::Leaves,
+    usual: Leaves,
     out: &mut Vec<Item>,
 ) {
     let mut start = record.bytes.iter().filter(|&&byte| byte != b'(' && byte > b' ');
-    match b"VERSION".iter().all(|letter| start.next() == Some(letter)) {
-        true => out.push(Item::Skipped("headers")),
-        false => penn::read_record(builder, record, leaves, out),
+    if b"VERSION".iter().all(|letter| start.next() == Some(letter)) {
+        return out.push(Item::Skipped("headers"));
+    }
+    let first = out.len();
+    penn::read_record(builder, record, usual.reader(), out);
+    if let [Item::Tree(_, tree)] = &out[first..]
+        && let own = usual.corrected(tree)
+        && own != usual
+    {
+        out.truncate(first);
+        penn::read_record(builder, record, own.reader(), out);
     }
 }
 

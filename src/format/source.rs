@@ -1,7 +1,7 @@
 //! Reading trees in any format.
 
 use super::penn::{LeafStyle, Style};
-use super::records::{self, Cutter, Record, each_line};
+use super::records::{self, Cutter, MAX_RECORD, Record, each_line, filled_lines};
 use super::{Encoding, Format, Input};
 use super::{
     alpino, bitext, conllu, discbracket, export, jsonl, moses, nbest, penn, psd, tiger, xml,
@@ -49,6 +49,7 @@ pub struct Source {
     /// `None` if nothing says that the file holds trees. It is then read as brackets.
     format: Option<Format>,
     head: String,
+    has_tree_pairs: bool,
     leaves: Option<LeafStyle>,
 }
 
@@ -64,8 +65,14 @@ impl Source {
     /// Looks at the start of `input`, and finds its format unless one is given.
     pub fn new(mut input: Input, format: Option<Format>) -> Result<Self> {
         let head = input.head()?;
+        // The first source tree may be longer than the head.
+        let is_cut = head.trim_ascii_start().starts_with('(') && filled_lines(&head).count() == 1;
+        let longer = is_cut.then(|| input.start(MAX_RECORD)).transpose()?;
+        let start = longer.as_deref().unwrap_or(&head);
+        let shard = bitext::holds_only_tree_pairs(start).then_some(Format::Penn);
         Ok(Self {
-            format: format.or_else(|| Format::detect(input.name(), &head)),
+            has_tree_pairs: bitext::holds_tree_pairs(start),
+            format: format.or(shard).or_else(|| Format::detect(input.name(), &head)),
             input,
             head,
             leaves: None,
@@ -97,9 +104,14 @@ impl Source {
     pub fn is_parallel(&self) -> bool {
         match self.format() {
             Format::Jsonl => jsonl::holds_pairs(&self.head),
-            Format::Penn => bitext::holds_tree_pairs(&self.head),
+            Format::Penn => self.has_tree_pairs,
             format => matches!(format, Format::Stockholm | Format::Dublin),
         }
+    }
+
+    /// Whether it has lines, but no sentence at its start, as a shard of failed parses may.
+    pub fn is_blank(&self) -> bool {
+        !self.head.is_empty() && bitext::is_blank(self.head.as_bytes())
     }
 
     /// How it spells its labels, if it is in Penn brackets.
@@ -128,7 +140,7 @@ impl Source {
         let (input, head) = (self.input, &self.head);
         Ok(match format {
             Format::Psd => {
-                let leaves = psd::leaves(head);
+                let leaves = psd::Leaves::of(head);
                 blocks(input, penn::cutter(head), move |b, r, out| psd::read(b, r, leaves, out))
             }
             Format::Discbracket => blocks(input, penn::cutter(head), discbracket::read),

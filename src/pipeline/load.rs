@@ -334,8 +334,8 @@ fn read_document(
             document.is_dublin = source.format() == Format::Dublin;
             let corpus = match source.format() {
                 Format::Jsonl => jsonl::read(source.into_input())?,
-                Format::Penn if source.is_parallel() => {
-                    bitext::read_tree_pairs(source.into_input())?
+                Format::Penn if source.is_parallel() || source.is_blank() => {
+                    bitext::read_tree_pairs_as(source.into_input(), options.read.leaves)?
                 }
                 _ => dublin::read(source.into_input())?,
             };

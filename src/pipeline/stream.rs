@@ -3,7 +3,7 @@
 use super::{LoadOptions, TreeParts};
 use crate::Result;
 use crate::corpus::ParallelTreebank;
-use crate::format::{Format, Input, Lines, Source, bitext, jsonl};
+use crate::format::{Format, Input, Lines, ReadOptions, Source, bitext, jsonl};
 use std::path::PathBuf;
 
 /// Whether [`stream_trees`] can read `paths`: two treebanks that pair by position, or one file or
@@ -14,7 +14,7 @@ pub fn can_stream(paths: &[PathBuf], options: &LoadOptions) -> bool {
     let by_line = |format| matches!(format, Format::Jsonl | Format::Penn);
     let fits = match paths.len() {
         1 => first.map_or(options.read.format.is_none_or(by_line), |source| {
-            source.is_parallel() && by_line(source.format())
+            (source.is_parallel() || source.is_blank()) && by_line(source.format())
         }),
         2 => first.is_none_or(|source| !source.is_parallel()),
         _ => false,
@@ -33,7 +33,7 @@ pub fn stream_trees(
 ) -> Result<()> {
     let [source, target] = paths else {
         let input = Input::open_as(&paths[0], options.read.encoding)?;
-        return stream_lines(input, options.read.format, take);
+        return stream_lines(input, options.read, take);
     };
     let open = |path| Source::open(path, options.read).map(Source::or_text);
     let mut parts = TreeParts::new([open(source)?, open(target)?], None, options.step_check)?;
@@ -46,13 +46,13 @@ pub fn stream_trees(
 /// A blank line is a pair in brackets but none in JSON Lines, so it waits until the format is known.
 fn stream_lines(
     input: Input,
-    mut format: Option<Format>,
+    ReadOptions { mut format, leaves, .. }: ReadOptions,
     mut take: impl FnMut(ParallelTreebank) -> Result<()>,
 ) -> Result<()> {
     let mut waiting = Vec::new();
     let mut read = |format, input| match format {
         Some(Format::Jsonl) => take(jsonl::read(input)?),
-        _ => take(bitext::read_tree_pairs(input)?),
+        _ => take(bitext::read_tree_pairs_as(input, leaves)?),
     };
     Lines::each_batch(input, |batch| {
         waiting.push(batch.to_input());

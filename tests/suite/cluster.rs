@@ -189,3 +189,34 @@ fn the_tasks_of_a_slurm_array_give_the_single_run() {
     bash(&scratch, tasks).success();
     assert_joined(&scratch);
 }
+
+#[test]
+fn a_shard_of_a_few_odd_lines_reads_as_in_the_whole() {
+    let scratch = scratch(6);
+    let bare = "(S this guide explains how to install (NP your) new printer today .) ||| \
+                (S ce guide explique comment installer (NP votre) nouvelle imprimante .)\n";
+    let long = format!("(S {}) ||| (S (A a))\n", format!("({} a)", "A".repeat(2_000)).repeat(40));
+    let odd = ["() ||| ()\n", "\n", "|||\n", bare, &long].map(String::from);
+    let shards = [&[scratch.read("corpus.trees")], &odd[..]].concat();
+    assert_shards_give_the_whole(&scratch, "penn", &shards);
+    for shard in odd {
+        scratch.write("one.trees", &shard);
+        let links = scratch.ok("align one.trees --model en-fr.model");
+        assert_eq!(links.as_bytes(), pipe(&scratch, "align", &shard));
+    }
+    let aside = "( applause ) ||| ( applaudissements ) merci\n";
+    assert_eq!(scratch.feed("words - --model en-fr.model", aside).code, 0);
+}
+
+#[test]
+fn the_kind_of_leaves_applies_to_a_shard() {
+    let scratch = scratch(6);
+    let tree = "(S (NP (DET the the) (NOUN owls owl)) (VERB are be))";
+    let shard = format!("{tree} ||| {tree}\n");
+    scratch.write("one.trees", &shard);
+    assert_eq!(
+        scratch.ok("convert one.trees --leaves lemma --side source --to text"),
+        "the owls are\n"
+    );
+    assert!(pipe(&scratch, "align --leaves lemma", &shard).starts_with(b"0:3-0:3="));
+}

@@ -159,3 +159,34 @@ fn an_aligned_corpus_converts_without_aligning_again() {
     scratch.ok("convert all.jsonl --side target -o sides/");
     assert_eq!(scratch.read("sides/all.penn"), scratch.read("t.penn"));
 }
+
+#[test]
+fn a_line_that_lacks_any_one_bracket_keeps_one_place() {
+    let scratch = Scratch::new();
+    let tree = "(S (P who) (S (V is) (N it)) (K and) (S (V was) (N it)) (NP (D a) (N b)) (. .))";
+    for (at, _) in tree.match_indices(['(', ')']) {
+        let broken = [&tree[..at], &tree[at + 1..]].concat();
+        scratch.write("in.penn", format!("(S (N a) (N b))\n{broken}\n(S (N c) (N d))\n"));
+        let text = scratch.ok("convert in.penn --keep-going --to text");
+        assert_eq!(text, "a b\n\nc d\n", "{broken}");
+    }
+}
+
+#[test]
+fn psd_that_joins_trees_with_and_without_lemmas_keeps_its_words() {
+    let scratch = Scratch::new();
+    let plain = ("( (S (N well-known) (N men) (V ran)) (ID a))\n", "well-known men ran\n");
+    let lemmas = ("( (S (N owls-owl) (V flew-fly) (. .-.)) (ID b))\n", "owls flew .\n");
+    for [first, last] in [[plain, lemmas], [lemmas, plain]] {
+        scratch.write("joined.psd", first.0.repeat(100) + last.0);
+        assert_eq!(scratch.ok("convert joined.psd --to text"), first.1.repeat(100) + last.1);
+    }
+}
+
+#[test]
+fn a_format_that_is_only_read_is_not_written_by_its_extension() {
+    let scratch = Scratch::new();
+    let run = scratch.run("convert s.penn -o s.conllu");
+    assert_mentions(&run.err, &["CoNLL-U is only read"]);
+    assert!(run.code == 2 && !scratch.path("s.conllu").exists());
+}

@@ -71,3 +71,11 @@ fn no_parse_of_an_n_best_list_is_lost_between_two_stretches() {
     assert!(align("") == align("--pairs position"));
     assert_eq!(align("").matches("nbest.chosen").count(), 100);
 }
+
+#[test]
+fn options_of_other_models_are_refused_beside_a_part_size() {
+    let scratch = Scratch::new();
+    for option in ["--checkpoints saved", "--frequent-words 3", "--unigram", "--vote 0.9"] {
+        assert_eq!(scratch.run(&format!("words s.penn t.penn --part-size 20 {option}")).code, 2);
+    }
+}

@@ -1,6 +1,6 @@
 //! Rule extraction.
 
-use crate::support::{corpus, corpus_of, linked, words};
+use crate::support::{Scratch, assert_mentions, corpus, corpus_of, linked, words};
 use crate::{links, random};
 use proptest::prelude::*;
 use std::collections::HashMap;
@@ -162,4 +162,22 @@ proptest! {
         });
         prop_assert_eq!(found.collect::<HashMap<_, _>>(), expected);
     }
+}
+
+#[test]
+fn a_table_takes_its_format_from_its_name() {
+    let scratch = Scratch::new();
+    let rules = "rules s.penn t.penn --links gold.links";
+    scratch.ok(&format!("{rules} -o table.jsonl"));
+    assert_eq!(scratch.read("table.jsonl"), scratch.ok(&format!("{rules} --to jsonl")));
+    scratch.ok(&format!("{rules} -o 1.counts"));
+    assert_eq!(scratch.ok("rules merge 1.counts"), scratch.ok(rules));
+}
+
+#[test]
+fn an_empty_filter_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("test.en", "\n");
+    let run = scratch.run("rules s.penn t.penn --links gold.links --filter test.en");
+    assert_mentions(&run.err, &["test.en holds no sentences"]);
 }

@@ -75,6 +75,11 @@ impl Arguments {
         let to_folder = files::is_folder(&self.output, is_batch);
         let (holds_pairs, first) = self.look_at_first()?;
         let named = To::by_extension(&self.output).filter(|_| !to_folder);
+        if self.to.is_none() && !to_folder && files::extension(&self.output).starts_with("conll") {
+            return Err(Failure::Usage(
+                "CoNLL-U is only read; name another format with --to".into(),
+            ));
+        }
         let is_project = holds_pairs && self.side.is_none() && named == Some(To::TigerXml);
         let (trees, pairs) = self
             .to

@@ -24,7 +24,7 @@ pub struct TrainingArguments {
     #[arg(long, value_name = "NAME", num_args = 0..=1)]
     encoder: Option<Option<String>>,
 
-    /// The encoder's layer whose output is used [default: the middle one]
+    /// The last of the encoder's layers that is used [default: the middle one]
     #[arg(long, value_name = "N", requires = "encoder", hide_short_help = true)]
     encoder_layer: Option<usize>,
 
@@ -176,7 +176,13 @@ impl TrainingArguments {
 pub struct Parts {
     /// Learn a larger corpus in parts of so many pairs, one in memory at a time [default: 400000
     /// trees or 2000000 lines]
-    #[arg(long, value_name = "N", conflicts_with_all = ["schedule", "neural", "subword"], help_heading = "Word model")]
+    // Clap waives `requires` for an option that conflicts with this one, so its dependents are listed too.
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with_all = ["schedule", "neural", "checkpoints", "frequent_words", "subword", "vote", "unigram"],
+        help_heading = "Word model"
+    )]
     part_size: Option<NonZeroUsize>,
 }
 

@@ -41,7 +41,7 @@ impl Arguments {
         let resources = writing.resources(0, console);
         let counter = Counter::merge(
             shards.iter().map(Input::open),
-            writing.to,
+            writing.format(),
             &pruning,
             &resources,
             console,

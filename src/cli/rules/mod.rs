@@ -95,7 +95,7 @@ impl Arguments {
         let counter = |held: usize| {
             let mut resources = self.writing.resources(held, console);
             resources.max_rules = self.size.max_rules;
-            Counter::new(settings, self.writing.to, pruning.clone(), &resources)
+            Counter::new(settings, self.writing.format(), pruning.clone(), &resources)
         };
         let count_all = |pairs: Pairs<'_>| -> Result<Counter> {
             let mut counter = counter(pairs.memory())?;
@@ -158,7 +158,7 @@ impl Arguments {
         let mut settings = Settings::new(self.kind);
         (settings.syntax, settings.limits) = (self.syntax, self.size.limits());
         (settings.by_score, settings.examples) = (self.by_score, self.examples);
-        let format = self.writing.to;
+        let format = self.writing.format();
         let chooses_nodes = self.aligning.chooses_node_method();
         let finds_links = chooses_nodes || self.aligning.is_chosen() && !format.shows_word_links();
         Failure::if_any([
@@ -209,7 +209,7 @@ impl Arguments {
             return Ok(Some(summary));
         }
         let lacks_words = corpus.links().iter().all(|links| links.words.is_empty());
-        if (!uses_nodes || self.writing.to.shows_word_links())
+        if (!uses_nodes || self.writing.format().shows_word_links())
             && (lacks_words || self.aligning.is_chosen())
         {
             let lengths = |pair| corpus.trees(pair).map(|tree| tree.word_count());
@@ -221,7 +221,7 @@ impl Arguments {
     }
 
     fn warn_of_training(&self, console: &Console) {
-        if self.writing.to == TableFormat::Counts {
+        if self.writing.format() == TableFormat::Counts {
             console.report("warning: this shard's links are learned from it alone; for the table of one run, give \
                  each shard its part of the whole corpus's links, or one --model");
         }

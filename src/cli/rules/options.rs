@@ -1,10 +1,11 @@
 //! The options that say how large rules are, and how their table is written.
 
-use crate::Failure;
 use crate::console::Console;
+use crate::{Failure, files};
 use bytesize::ByteSize;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use treelink::Error;
 use treelink::extract::{Limits, Pruning, Resources, SourceFilter};
 use treelink::format::Input;
 use treelink::format::tables::TableFormat;
@@ -70,15 +71,9 @@ pub struct Writing {
     #[arg(short, long, value_name = "FILE", default_value = "-", display_order = 0)]
     pub output: PathBuf,
 
-    /// The format of the table
-    #[arg(
-        long,
-        value_name = "FORMAT",
-        default_value = "text",
-        ignore_case = true,
-        display_order = 1
-    )]
-    pub to: TableFormat,
+    /// The format of the table [default: jsonl or counts if FILE ends so; else text]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, display_order = 1)]
+    to: Option<TableFormat>,
 
     /// Leave out rules with a lower count
     #[arg(long, value_name = "COUNT", value_parser = count, help_heading = "Pruning")]
@@ -119,9 +114,17 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
 const OVERHEAD: usize = 40_000_000;
 
 impl Writing {
+    pub fn format(&self) -> TableFormat {
+        self.to.unwrap_or(match &*files::extension(&self.output) {
+            "jsonl" => TableFormat::Jsonl,
+            "counts" => TableFormat::Counts,
+            _ => TableFormat::Text,
+        })
+    }
+
     pub fn pruning(&self) -> Result<Pruning, Failure> {
         let prunes = self.min_count.is_some() || self.best.is_some() || self.filter.is_some();
-        if prunes && self.to == TableFormat::Counts {
+        if prunes && self.format() == TableFormat::Counts {
             return Err(Failure::Usage(
                 "a shard must keep all its counts; prune when you merge".into(),
             ));
@@ -130,7 +133,11 @@ impl Writing {
         (pruning.min_count, pruning.best) =
             (self.min_count.unwrap_or(0.0), self.best.map(usize::from));
         if let Some(path) = &self.filter {
-            pruning.filter = Some(SourceFilter::new(&read_source(Input::open(path)?)?));
+            let sentences = read_source(Input::open(path)?)?;
+            if (0..sentences.len()).all(|line| sentences.sentence(line).is_empty()) {
+                return Err(Error::Job(format!("{} holds no sentences", path.display())).into());
+            }
+            pruning.filter = Some(SourceFilter::new(&sentences));
         }
         Ok(pruning)
     }

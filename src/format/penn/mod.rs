@@ -8,7 +8,7 @@ mod style;
 mod write;
 
 pub(super) use cut::cutter;
-pub(super) use read::{Leaves, read_one, read_record, sample};
+pub(super) use read::{Leaves, read_record, sample};
 pub use style::{LeafStyle, Style};
 pub use write::write;
 pub(super) use write::{Brackets, escape, write_styled};

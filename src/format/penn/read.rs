@@ -1,7 +1,7 @@
 //! From the grammar's pieces to trees.
 
 use super::{BRACKETS, cutter};
-use crate::error::{Fault, line_breaks, shorten};
+use crate::error::{line_breaks, shorten};
 use crate::format::records::{Cutter, MAX_FAULTS, Record, filled_lines};
 use crate::format::{Input, Item};
 use crate::tree::{ID, Leaf, Tree, TreeBuilder};
@@ -63,27 +63,6 @@ pub(in crate::format) fn read_record(
         out.truncate(first);
         out.append(&mut loose);
     }
-}
-
-/// The one tree that `record` must hold.
-pub(in crate::format) fn read_one(
-    builder: &mut TreeBuilder,
-    record: Record<'_>,
-) -> Result<Tree, Box<Fault>> {
-    let (mut items, mut trees) = (Vec::with_capacity(1), Vec::with_capacity(1));
-    read_record(builder, record, Leaves::TAGGED, &mut items);
-    for item in items {
-        match item {
-            Item::Tree(_, tree) => trees.push(tree),
-            Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault),
-            Item::Skipped(_) | Item::Header(_) => {}
-        }
-    }
-    let count = trees.len();
-    trees
-        .pop()
-        .filter(|_| count == 1)
-        .ok_or_else(|| record.fault(0, format!("expected one tree here, but found {count}")))
 }
 
 /// The first trees of a file that have words, from which its dialect is told.
@@ -239,9 +218,14 @@ impl<'a> Assembly<'a> {
         };
         let items = &self.out[self.first..];
         let usual = items.iter().find_map(root);
+        let last = items.iter().rposition(|item| root(item) == usual);
+        // Where other lines have trees too, a line is one tree unless it plainly is a row of them.
+        let is_alone = self.record.index == 0 && self.record.is_last;
+        let is_row = |&last: &usize| {
+            is_alone || (last > 2 && items[..last].iter().all(|item| root(item) == usual))
+        };
         let is_one_line = filled_lines(self.text).nth(1).is_none();
-        let whole =
-            items.iter().rposition(|item| is_one_line && items.len() > 3 && root(item) == usual);
+        let whole = last.filter(|last| is_one_line && items.len() > 3 && is_row(last));
         self.out.truncate(self.first + whole.unwrap_or(0));
         self.abandon(at, message.into());
     }

@@ -4,6 +4,7 @@
 //! once for each file, from its first trees.
 
 use super::{Leaves, read_record, sample};
+use crate::Fault;
 use crate::format::Item;
 use crate::format::records::Record;
 use crate::tree::{EDGE, LEMMA, Leaf, MORPH, NodeId, Tree, TreeBuilder};
@@ -110,6 +111,28 @@ impl Style {
                 }
             }
         }
+    }
+
+    /// The one tree that `record` must hold.
+    pub(in crate::format) fn read_one(
+        self,
+        builder: &mut TreeBuilder,
+        record: Record<'_>,
+    ) -> Result<Tree, Box<Fault>> {
+        let (mut items, mut trees) = (Vec::with_capacity(1), Vec::with_capacity(1));
+        self.read(builder, record, &mut items);
+        for item in items {
+            match item {
+                Item::Tree(_, tree) => trees.push(tree),
+                Item::FaultyTree(fault) | Item::Stray(fault) => return Err(fault),
+                Item::Skipped(_) | Item::Header(_) => {}
+            }
+        }
+        let count = trees.len();
+        trees
+            .pop()
+            .filter(|_| count == 1)
+            .ok_or_else(|| record.fault(0, format!("expected one tree here, but found {count}")))
     }
 
     fn packs_leaves(self) -> bool {
