@@ -45,6 +45,8 @@ const WORDS: &[&str] = &[
     "words s.txt t.txt -o word.links",
     "words s.txt t.txt --model model --direction forward -o forward.links",
     "words s.txt t.txt --subword bpe",
+    "train s.txt t.txt --subword bpe -o pieces.model",
+    "words s.txt t.txt --model pieces.model",
     "segment s.txt t.txt",
     "combine forward.links word.links",
     "project s.penn t.txt --word-links word.links",

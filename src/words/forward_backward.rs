@@ -70,6 +70,7 @@ pub(super) struct Lattice {
     into: Grid,
     beta: Grid,
     arrival: Grid,
+    moved: Grid,
     flow: Grid,
     active: Selection,
     far: FarSums,
@@ -97,13 +98,7 @@ impl FarSums {
 
     /// The positions within reach of `block`, and the sums of those before and after them.
     #[inline(always)]
-    fn split<'a>(
-        &self,
-        chosen: &'a [u32],
-        block: usize,
-        reach: Option<usize>,
-    ) -> (&'a [u32], [f32; 2]) {
-        let Some(reach) = reach else { return (chosen, [0.0; 2]) };
+    fn split<'a>(&self, chosen: &'a [u32], block: usize, reach: usize) -> (&'a [u32], [f32; 2]) {
         let start = chosen.partition_point(|&k| k as usize + reach <= block * LANES);
         let end = chosen.partition_point(|&k| (k as usize) < (block + 1) * LANES - 1 + reach);
         (&chosen[start..end], [self.0[start][0], self.0[end][1]])
@@ -164,16 +159,20 @@ fn forward<S: Simd, T: Transitions>(
         let row = real.row_mut(j);
         let mut total = f32x8::splat(simd, 0.0);
         let (chosen, weights) = (active.values(), current.as_flattened());
-        let reach = moves.reach.filter(|_| chosen.len() > FEW);
-        if reach.is_some() {
+        if let Some(reach) = moves.reach.filter(|_| chosen.len() > FEW) {
             let edge = |k: usize, to: usize| weights[k] * moves.between.cells(k)[to];
             far.set(chosen, |k| [edge(k, n - 1), edge(k, 0)]);
+            for (block, out) in row.chunks_mut(1).enumerate() {
+                let (near, [before, after]) = far.split(chosen, block, reach);
+                moves.between.weighted_rows(simd, (near, weights), block, out);
+                (load(simd, &out[0]) + (before + after)).store_array(&mut out[0]);
+            }
+        } else {
+            moves.between.weighted_rows(simd, (chosen, weights), 0, row);
         }
         let inputs = moves.first.row(0).iter().zip(emissions.row(j));
-        for (block, (out, (first, emission))) in row.iter_mut().zip(inputs).enumerate() {
-            let (near, [before, after]) = far.split(chosen, block, reach);
-            let moved = moves.between.weighted_rows(simd, near, weights, block) + (before + after);
-            let value = (moved + load(simd, first) * unstarted[j]) * load(simd, emission);
+        for (out, (first, emission)) in row.iter_mut().zip(inputs) {
+            let value = (load(simd, out) + load(simd, first) * unstarted[j]) * load(simd, emission);
             value.store_array(out);
             total += value;
         }
@@ -204,7 +203,7 @@ fn backward<S: Simd, T: Transitions>(
     counts: bool,
 ) {
     let Lattice { position, unstarted, scale, ending, moves, used, .. } = lattice;
-    let Lattice { into, beta, arrival, flow, active, far, .. } = lattice;
+    let Lattice { into, beta, arrival, moved, flow, active, far, .. } = lattice;
     let (m, n) = (emissions.rows(), emissions.columns());
     let ends = moves.last.cells(0).iter().zip(position.cells(m));
     let total = ends.map(|(last, here)| last * here).sum::<f32>() + END_FROM_START * unstarted[m];
@@ -220,7 +219,8 @@ fn backward<S: Simd, T: Transitions>(
         }
     }
     arrival.reshape(1, n);
-    let (beta, arrival) = (beta.row_mut(0), arrival.row_mut(0));
+    moved.reshape(1, n);
+    let (beta, arrival, moved) = (beta.row_mut(0), arrival.row_mut(0), moved.row_mut(0));
     for j in (0..m).rev() {
         if T::VARY {
             transitions.fill(simd, j, moves);
@@ -244,20 +244,23 @@ fn backward<S: Simd, T: Transitions>(
         }
         let arrival = arrival.as_flattened();
         let stay = null[j] * scale[j];
-        let reach = moves.reach.filter(|_| active.values().len() > FEW);
-        if reach.is_some() {
-            far.set(active.values(), |i| [arrival[i]; 2]);
-        }
-        for (block, beta) in beta.iter_mut().enumerate() {
-            let (near, [before, after]) = far.split(active.values(), block, reach);
-            let mut moved = into.weighted_rows(simd, near, arrival, block);
-            if reach.is_some() {
-                moved += load(simd, &into.row(0)[block]) * before
+        let chosen = active.values();
+        if let Some(reach) = moves.reach.filter(|_| chosen.len() > FEW) {
+            far.set(chosen, |i| [arrival[i]; 2]);
+            for (block, out) in moved.chunks_mut(1).enumerate() {
+                let (near, [before, after]) = far.split(chosen, block, reach);
+                into.weighted_rows(simd, (near, arrival), block, out);
+                let beyond = load(simd, &into.row(0)[block]) * before
                     + load(simd, &into.row(n - 1)[block]) * after;
+                (load(simd, &out[0]) + beyond).store_array(&mut out[0]);
             }
+        } else {
+            into.weighted_rows(simd, (chosen, arrival), 0, moved);
+        }
+        for (beta, (moved, here)) in beta.iter_mut().zip(moved.iter().zip(position.row(j))) {
             // Only the moves that the forward pass followed, or posteriors could sum to over 1.
-            let followed = load(simd, &position.row(j)[block]).simd_gt(NEGLIGIBLE);
-            let moved = followed.select(moved, f32x8::splat(simd, 0.0));
+            let followed = load(simd, here).simd_gt(NEGLIGIBLE);
+            let moved = followed.select(load(simd, moved), f32x8::splat(simd, 0.0));
             flush_all(moved + load(simd, beta) * stay).store_array(beta);
         }
         if counts {

@@ -78,21 +78,47 @@ impl Grid {
         &mut self.row_mut(row).as_flattened_mut()[..columns]
     }
 
-    /// Block `block` of the sum of the rows in `chosen`, each times its entry in `weights`.
+    /// Fills `out` with the sum of the rows in `chosen`, each times its entry in `weights`, from block
+    /// `first` on.
     #[inline(always)]
     pub fn weighted_rows<S: Simd>(
         &self,
         simd: S,
+        (chosen, weights): (&[u32], &[f32]),
+        first: usize,
+        out: &mut [Block],
+    ) {
+        // One loop for several blocks: its end cannot be predicted, and their additions overlap.
+        for (first, out) in (first..).step_by(4).zip(out.chunks_mut(4)) {
+            match out.len() {
+                1 => self.weighted_blocks::<S, 1>(simd, chosen, weights, first, out),
+                2 => self.weighted_blocks::<S, 2>(simd, chosen, weights, first, out),
+                3 => self.weighted_blocks::<S, 3>(simd, chosen, weights, first, out),
+                _ => self.weighted_blocks::<S, 4>(simd, chosen, weights, first, out),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn weighted_blocks<S: Simd, const BLOCKS: usize>(
+        &self,
+        simd: S,
         chosen: &[u32],
         weights: &[f32],
-        block: usize,
-    ) -> f32x8<S> {
-        let mut sum = f32x8::splat(simd, 0.0);
+        first: usize,
+        out: &mut [Block],
+    ) {
+        let mut sums = [f32x8::splat(simd, 0.0); BLOCKS];
         for &row in chosen {
-            let row = row as usize;
-            sum += load(simd, &self.blocks[row * self.width + block]) * weights[row];
+            let (row, weight) = (row as usize, weights[row as usize]);
+            let blocks = &self.blocks[row * self.width + first..][..BLOCKS];
+            for (sum, block) in sums.iter_mut().zip(blocks) {
+                *sum += load(simd, block) * weight;
+            }
         }
-        sum
+        for (sum, out) in sums.into_iter().zip(out) {
+            sum.store_array(out);
+        }
     }
 
     /// The padding of the result is zero.

@@ -18,9 +18,12 @@ mod stored;
 pub mod subword;
 #[cfg(feature = "neural")]
 mod tensor;
+mod trained;
 
 pub use combine::{Dialect, Heuristic, combine, vote};
 pub use stored::StoredPosteriors;
+pub(crate) use trained::Ready;
+pub use trained::Trained;
 
 use crate::Progress;
 use crate::corpus::{Bitext, Glossary, Guide, LinkCounts, SOURCE, WordLink};
@@ -43,25 +46,6 @@ pub enum Method {
     Classical(classical::Schedule),
 }
 
-/// A trained model, which can align any text.
-#[derive(Debug, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub enum Trained {
-    /// See [`joint`].
-    Joint(Box<joint::JointModel>),
-    /// See [`classical`].
-    Classical(Box<classical::ClassicalModel>),
-    /// The mean of a model of whole words and one of their pieces.
-    Both(Box<[Trained; 2]>),
-    // Variants are stored by position. `neural` implies `subwords`, so no feature leaves a gap.
-    /// See [`subword`].
-    #[cfg(feature = "subwords")]
-    Subword(Box<subword::SubwordModel>),
-    /// See [`neural`].
-    #[cfg(feature = "neural")]
-    Neural(Box<neural::NeuralModel>),
-}
-
 impl Method {
     /// The model, and the posteriors of the pairs that it was trained on.
     pub fn train(&self, bitext: &Bitext, progress: &dyn Progress) -> (Trained, StoredPosteriors) {
@@ -78,58 +62,6 @@ impl Method {
     }
 }
 
-impl Trained {
-    /// The same model, made ready for `bitext` and answering for no other.
-    pub fn on<'a>(&'a self, bitext: &Bitext) -> impl WordModel + use<'a> {
-        Ready::new(self, |model| Some(model), bitext).expect("there is a model")
-    }
-}
-
-/// A model that `owner` holds, with what it needs to know of one bitext.
-pub(crate) struct Ready<O> {
-    owner: O,
-    model: fn(&O) -> Option<&Trained>,
-    decoder: Option<joint::Decoder>,
-}
-
-impl<O> Ready<O> {
-    pub fn new(owner: O, model: fn(&O) -> Option<&Trained>, bitext: &Bitext) -> Option<Self> {
-        let decoder = match model(&owner)? {
-            Trained::Joint(model) => Some(joint::Decoder::new(model, bitext)),
-            _ => None,
-        };
-        Some(Self { owner, model, decoder })
-    }
-}
-
-impl<O: Sync> WordModel for Ready<O> {
-    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        match ((self.model)(&self.owner).expect("it had one"), &self.decoder) {
-            (Trained::Joint(model), Some(decoder)) => {
-                affinity::refine(decoder.posteriors(model, bitext, pair), bitext.similarities(pair))
-            }
-            (model, _) => model.posteriors(bitext, pair),
-        }
-    }
-}
-
-impl WordModel for Trained {
-    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        let posteriors = match self {
-            Self::Joint(model) => model.posteriors(bitext, pair),
-            Self::Classical(model) => model.posteriors(bitext, pair),
-            Self::Both(models) => {
-                return Mean(&models[0], Some(&models[1])).posteriors(bitext, pair);
-            }
-            #[cfg(feature = "subwords")]
-            Self::Subword(model) => model.posteriors(bitext, pair),
-            #[cfg(feature = "neural")]
-            Self::Neural(model) => model.posteriors(bitext, pair),
-        };
-        affinity::refine(posteriors, bitext.similarities(pair))
-    }
-}
-
 impl<M: WordModel + ?Sized> WordModel for &M {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
         (**self).posteriors(bitext, pair)
@@ -143,12 +75,9 @@ pub struct Mean<M>(pub M, pub Option<M>);
 impl<M: WordModel> WordModel for Mean<M> {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
         let first = self.0.posteriors(bitext, pair);
-        let Some(second) = self.1.as_ref().map(|model| model.posteriors(bitext, pair)) else {
-            return first;
-        };
-        Posteriors {
-            forward: (first.forward + second.forward) * 0.5,
-            reverse: (first.reverse + second.reverse) * 0.5,
+        match &self.1 {
+            Some(second) => first.averaged(second.posteriors(bitext, pair)),
+            None => first,
         }
     }
 }
@@ -231,6 +160,13 @@ impl Posteriors {
     /// The links that either direction would make alone.
     pub fn union(&self) -> Vec<WordLink> {
         self.links_where(|forward, reverse| forward.max(reverse) > 0.5)
+    }
+
+    fn averaged(self, other: Self) -> Self {
+        Self {
+            forward: (self.forward + other.forward) * 0.5,
+            reverse: (self.reverse + other.reverse) * 0.5,
+        }
     }
 
     fn links_where(&self, keep: impl Fn(f32, f32) -> bool) -> Vec<WordLink> {

@@ -1,6 +1,7 @@
 //! Any word model over pieces of words. Two words are linked if any of their pieces are.
 
 use super::stored::{self, StoredCell};
+use super::trained::Prepared;
 use super::{Posteriors, StoredPosteriors, Trained, WordModel};
 use crate::corpus::Bitext;
 use crate::segment::{Settings, Splitter};
@@ -8,6 +9,7 @@ use crate::{Progress, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use std::ops::Range;
 
 /// Each voter's segmentation, with the model of its pieces.
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,15 +70,38 @@ fn ranked(mut cells: Vec<StoredCell>, rank: usize) -> Vec<StoredCell> {
         .collect()
 }
 
+/// Some pairs as one voter cuts them.
+pub(super) struct Pieces {
+    bitext: Bitext,
+    /// For each pair, the word of each piece.
+    owners: Vec<[Vec<u16>; 2]>,
+    prepared: Prepared,
+}
+
+impl SubwordModel {
+    /// For each voter.
+    pub(super) fn prepare(&self, bitext: &Bitext, pairs: Range<usize>) -> Vec<Pieces> {
+        let cut = |(splitter, model): &(Splitter, Trained)| {
+            let (split, mut owners) = (splitter.split(bitext, pairs.clone()), Vec::new());
+            let best = (0..pairs.len()).map(|n| split.respelling(n, 0));
+            let bitext = bitext.respelled(best.inspect(|best| owners.push(best.owners.clone())));
+            Pieces { prepared: model.prepare(&bitext), bitext, owners }
+        };
+        self.voters.iter().map(cut).collect()
+    }
+
+    /// The posteriors of the `n`th of the prepared pairs, which has so many `words`.
+    pub(super) fn vote(&self, pieces: &[Pieces], n: usize, words: [usize; 2]) -> Posteriors {
+        let votes = self.voters.iter().zip(pieces).flat_map(|((_, model), pieces)| {
+            let Posteriors { forward, reverse } = model.decode(&pieces.prepared, &pieces.bitext, n);
+            of_words(&stored::pack(&[forward.reversed_axes(), reverse]), &pieces.owners[n])
+        });
+        stored::unpack(&ranked(votes.collect(), self.quorum), words)
+    }
+}
+
 impl WordModel for SubwordModel {
     fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
-        let votes = self.voters.iter().flat_map(|(splitter, model)| {
-            let split = splitter.split(bitext, pair..pair + 1);
-            let best = split.respelling(0, 0);
-            let Posteriors { forward, reverse } =
-                model.posteriors(&bitext.respelled([best.clone()]), 0);
-            of_words(&stored::pack(&[forward.reversed_axes(), reverse]), &best.owners)
-        });
-        stored::unpack(&ranked(votes.collect(), self.quorum), bitext.words(pair).map(<[_]>::len))
+        self.vote(&self.prepare(bitext, pair..pair + 1), 0, bitext.words(pair).map(<[_]>::len))
     }
 }

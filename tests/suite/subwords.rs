@@ -2,7 +2,9 @@
 
 use crate::support::{Scratch, assert_mentions};
 use treelink::corpus::{ParallelText, Token};
+use treelink::pipeline::{Model, Training};
 use treelink::segment::{Settings, Strategy};
+use treelink::words::{Trained, WordModel};
 
 const STRATEGIES: [&str; 10] = [
     "bpe", "unigram", "vote", "vp-m", "vp-gs", "sp-m", "sm1-1vp", "sm5-1vp", "ssm5-1vp", "ssm5-gs",
@@ -116,6 +118,28 @@ fn the_strategies_bring_the_lengths_closer_in_their_published_order() {
     );
     assert!(difference("--subword vp-gs") <= difference("--subword vp-m"));
     assert!(difference("--subword sm1-1vp") < difference("--subword unigram"));
+}
+
+#[test]
+fn a_model_of_pieces_answers_alike_for_one_pair_and_for_many() {
+    let (corpus, mut text) = (crate::support::sample_corpus(), ParallelText::default());
+    for pair in (0..corpus.len()).cycle().take(600) {
+        for (side, tree) in text.sides.iter_mut().zip(corpus.trees(pair)) {
+            side.push(tree.words().map(|word| Token { form: tree.word(word), ..Token::default() }));
+        }
+    }
+    text.sides.iter_mut().for_each(|side| side.push([]));
+    for strategy in [None, Some(Strategy::Vote)] {
+        let mut training = Training::default();
+        training.subwords = strategy.map(Settings::new);
+        let model = Model::train(text.clone(), None, &training, &()).unwrap();
+        assert!(matches!(model.words(), Trained::Both(_) | Trained::Subword(_)));
+        let bitext = model.bitext(text.clone()).unwrap();
+        let ready = model.words().on(&bitext);
+        for pair in (0..bitext.len()).step_by(20) {
+            assert_eq!(ready.posteriors(&bitext, pair), model.words().posteriors(&bitext, pair));
+        }
+    }
 }
 
 #[test]

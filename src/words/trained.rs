@@ -1,0 +1,103 @@
+//! A trained model of any kind, and making it ready for one bitext.
+
+use super::{Posteriors, WordModel, affinity, classical, joint};
+use crate::corpus::Bitext;
+
+/// A trained model, which can align any text.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Trained {
+    /// See [`joint`].
+    Joint(Box<joint::JointModel>),
+    /// See [`classical`].
+    Classical(Box<classical::ClassicalModel>),
+    /// The mean of a model of whole words and one of their pieces.
+    Both(Box<[Trained; 2]>),
+    // Variants are stored by position. `neural` implies `subwords`, so no feature leaves a gap.
+    /// See [`subword`](super::subword).
+    #[cfg(feature = "subwords")]
+    Subword(Box<super::subword::SubwordModel>),
+    /// See [`neural`](super::neural).
+    #[cfg(feature = "neural")]
+    Neural(Box<super::neural::NeuralModel>),
+}
+
+/// What a model works out once for all the pairs of a bitext.
+pub(super) enum Prepared {
+    Nothing,
+    Joint(joint::Decoder),
+    Both(Box<[Prepared; 2]>),
+    #[cfg(feature = "subwords")]
+    Subword(Vec<super::subword::Pieces>),
+}
+
+impl Trained {
+    /// The same model, made ready for `bitext` and answering for no other.
+    pub fn on<'a>(&'a self, bitext: &Bitext) -> impl WordModel + use<'a> {
+        Ready::new(self, |model| Some(model), bitext).expect("there is a model")
+    }
+
+    pub(super) fn prepare(&self, bitext: &Bitext) -> Prepared {
+        match self {
+            Self::Joint(model) => Prepared::Joint(joint::Decoder::new(model, bitext)),
+            Self::Both(models) => {
+                Prepared::Both(models.each_ref().map(|model| model.prepare(bitext)).into())
+            }
+            #[cfg(feature = "subwords")]
+            Self::Subword(model) => Prepared::Subword(model.prepare(bitext, 0..bitext.len())),
+            _ => Prepared::Nothing,
+        }
+    }
+
+    pub(super) fn decode(&self, prepared: &Prepared, bitext: &Bitext, pair: usize) -> Posteriors {
+        let posteriors = match (self, prepared) {
+            (Self::Both(models), _) => {
+                let [whole, pieces] = [0, 1].map(|n| match prepared {
+                    Prepared::Both(both) => models[n].decode(&both[n], bitext, pair),
+                    _ => models[n].posteriors(bitext, pair),
+                });
+                return whole.averaged(pieces);
+            }
+            (Self::Joint(model), Prepared::Joint(decoder)) => {
+                decoder.posteriors(model, bitext, pair)
+            }
+            (Self::Joint(model), _) => model.posteriors(bitext, pair),
+            (Self::Classical(model), _) => model.posteriors(bitext, pair),
+            #[cfg(feature = "subwords")]
+            (Self::Subword(model), Prepared::Subword(pieces)) => {
+                model.vote(pieces, pair, bitext.words(pair).map(<[_]>::len))
+            }
+            #[cfg(feature = "subwords")]
+            (Self::Subword(model), _) => model.posteriors(bitext, pair),
+            #[cfg(feature = "neural")]
+            (Self::Neural(model), _) => model.posteriors(bitext, pair),
+        };
+        affinity::refine(posteriors, bitext.similarities(pair))
+    }
+}
+
+impl WordModel for Trained {
+    /// For many pairs of one bitext, [`Trained::on`] is faster.
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        self.decode(&Prepared::Nothing, bitext, pair)
+    }
+}
+
+/// A model that `owner` holds, with what it needs to know of one bitext.
+pub(crate) struct Ready<O> {
+    owner: O,
+    model: fn(&O) -> Option<&Trained>,
+    prepared: Prepared,
+}
+
+impl<O> Ready<O> {
+    pub fn new(owner: O, model: fn(&O) -> Option<&Trained>, bitext: &Bitext) -> Option<Self> {
+        Some(Self { prepared: model(&owner)?.prepare(bitext), owner, model })
+    }
+}
+
+impl<O: Sync> WordModel for Ready<O> {
+    fn posteriors(&self, bitext: &Bitext, pair: usize) -> Posteriors {
+        (self.model)(&self.owner).expect("it had one").decode(&self.prepared, bitext, pair)
+    }
+}
