@@ -133,10 +133,14 @@ pub(super) fn holds_tree_pairs(head: &str) -> bool {
 
 /// Whether every line is. Too few trees to tell them from prose by counting brackets still show this.
 pub(super) fn holds_only_tree_pairs(head: &str) -> bool {
-    // In tokenised text, a space follows an opening bracket, and then a word.
-    let opens_tree = |side: &str| match side.trim_ascii().strip_prefix('(') {
-        Some(rest) => !rest.starts_with(' ') || rest.trim_ascii_start().starts_with('('),
-        None => side.trim_ascii().is_empty(),
+    // An aside in text is `( applause )` or `(applause)`, and a tree opens with `(S ` or brackets alone.
+    let opens_tree = |side: &str| {
+        let mut tokens = side.split_ascii_whitespace();
+        match tokens.next() {
+            Some("(") => tokens.next().is_some_and(|next| next.starts_with('(')),
+            Some(first) if first.contains(')') => first.trim_matches(['(', ')']).is_empty(),
+            first => first.is_none_or(|first| first.starts_with('(')),
+        }
     };
     holds_tree_pairs(head)
         && records::filled_lines(head).all(|line| line.split(SEPARATOR).all(opens_tree))

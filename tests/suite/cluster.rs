@@ -204,8 +204,9 @@ fn a_shard_of_a_few_odd_lines_reads_as_in_the_whole() {
         let links = scratch.ok("align one.trees --model en-fr.model");
         assert_eq!(links.as_bytes(), pipe(&scratch, "align", &shard));
     }
-    let aside = "( applause ) ||| ( applaudissements ) merci\n";
-    assert_eq!(scratch.feed("words - --model en-fr.model", aside).code, 0);
+    for aside in ["( applause ) ||| ( bravo ) merci\n", "(applause) ||| (bravo)\n"] {
+        assert_eq!(scratch.feed("words - --model en-fr.model", aside).code, 0, "{aside}");
+    }
 }
 
 #[test]
