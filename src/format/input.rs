@@ -13,7 +13,7 @@ pub use encoding_rs::Encoding;
 const GZIP_MAGIC: [u8; 2] = [0x1F, 0x8B];
 
 /// So much of a file is looked at to tell what it is.
-const HEAD: usize = 1 << 16;
+pub(super) const HEAD: usize = 1 << 16;
 
 type Stream = Box<dyn Read + Send>;
 

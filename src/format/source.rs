@@ -1,5 +1,6 @@
 //! Reading trees in any format.
 
+use super::input::HEAD;
 use super::penn::{LeafStyle, Style};
 use super::records::{self, Cutter, MAX_RECORD, Record, each_line, filled_lines};
 use super::{Encoding, Format, Input};
@@ -66,7 +67,9 @@ impl Source {
     pub fn new(mut input: Input, format: Option<Format>) -> Result<Self> {
         let head = input.head()?;
         // The first source tree may be longer than the head.
-        let is_cut = head.trim_ascii_start().starts_with('(') && filled_lines(&head).count() == 1;
+        let is_cut = head.len() >= HEAD
+            && head.trim_ascii_start().starts_with('(')
+            && filled_lines(&head).count() == 1;
         let longer = is_cut.then(|| input.start(MAX_RECORD)).transpose()?;
         let start = longer.as_deref().unwrap_or(&head);
         let shard = bitext::holds_only_tree_pairs(start).then_some(Format::Penn);

@@ -1,6 +1,6 @@
 //! A trained model of any kind, and making it ready for one bitext.
 
-use super::{Posteriors, WordModel, affinity, classical, joint};
+use super::{Mean, Posteriors, WordModel, affinity, classical, joint};
 use crate::corpus::Bitext;
 
 /// A trained model, which can align any text.
@@ -51,12 +51,12 @@ impl Trained {
 
     pub(super) fn decode(&self, prepared: &Prepared, bitext: &Bitext, pair: usize) -> Posteriors {
         let posteriors = match (self, prepared) {
-            (Self::Both(models), _) => {
-                let [whole, pieces] = [0, 1].map(|n| match prepared {
-                    Prepared::Both(both) => models[n].decode(&both[n], bitext, pair),
-                    _ => models[n].posteriors(bitext, pair),
-                });
+            (Self::Both(models), Prepared::Both(both)) => {
+                let [whole, pieces] = [0, 1].map(|n| models[n].decode(&both[n], bitext, pair));
                 return whole.averaged(pieces);
+            }
+            (Self::Both(models), _) => {
+                return Mean(&models[0], Some(&models[1])).posteriors(bitext, pair);
             }
             (Self::Joint(model), Prepared::Joint(decoder)) => {
                 decoder.posteriors(model, bitext, pair)

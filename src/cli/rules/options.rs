@@ -134,7 +134,7 @@ impl Writing {
             (self.min_count.unwrap_or(0.0), self.best.map(usize::from));
         if let Some(path) = &self.filter {
             let sentences = read_source(Input::open(path)?)?;
-            if (0..sentences.len()).all(|line| sentences.sentence(line).is_empty()) {
+            if sentences.words().tokens().is_empty() {
                 return Err(Error::Job(format!("{} holds no sentences", path.display())).into());
             }
             pruning.filter = Some(SourceFilter::new(&sentences));
